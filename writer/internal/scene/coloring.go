@@ -139,15 +139,14 @@ func (s *Sample) Coloring(name string) Coloring {
 	if color := s.byCategory(name); color != nil {
 		return color()
 	}
-	c := s.channel(name)
-	if c == nil {
+	c, measure := s.channel(name), Measure{}
+	if c != nil {
+		measure = c.measure(s.Schema)
+	} else {
 		c = s.idChannel()
+		measure = measureOf(c.name, "")
 	}
-	title := c.name
-	if c.component < 0 {
-		title = "|" + title + "|"
-	}
-	scale := newScale(title, c.values, c.base, !c.isTime)
+	scale := newScale(measure, c.values, c.base, !c.isTime)
 	scale.Palette, scale.LightPalette = ramp(onDark), ramp(onLight)
 	if s.fixed != nil && name == s.Color {
 		scale.fix(*s.fixed)

@@ -4,6 +4,7 @@ import (
 	"fmt"
 
 	"github.com/flowtrace/flowtrace/flow"
+	"github.com/flowtrace/flowtrace/internal/system/spell"
 	"github.com/flowtrace/flowtrace/writer/internal/column"
 )
 
@@ -63,9 +64,10 @@ func (s *Sampler) halveDots() {
 
 // sectionCaption says what the dots are.
 func (s *Sample) sectionCaption() string {
-	caption := fmt.Sprintf("%s of %v by %s", plural(s.crossings, "crossing"), s.cut, plural(s.total, "line"))
+	caption := fmt.Sprintf("%s of %v by %s",
+		spell.Counted(s.crossings, "crossing"), s.cut, spell.Counted(s.total, "line"))
 	if s.Thinned() {
-		caption = "Thinned to " + grouped(int64(len(s.Points))) + " of " + caption
+		caption = "Thinned to " + spell.Grouped(int64(len(s.Points))) + " of " + caption
 	}
 	return caption
 }

@@ -33,6 +33,8 @@ type Axis struct {
 	unit      float64 // the true length of a coordinate unit, or 0 if it is foreign to the other axes
 	downwards bool
 	stretch   float64
+	stated    string  // the unit of its coordinates, as the field spells it
+	reach     float64 // the extent that settles the unit which is shown, so that axes of one scale share it
 }
 
 // A Frame places a domain in a scene, inside a box with labelled axes.
@@ -113,12 +115,12 @@ func (f *Frame) facePlane(normal, along, origin r3.Vector, name string) {
 		f.Axes = [3]Axis{f.Axes[otherAxes[flat][0]], f.Axes[otherAxes[flat][1]], f.Axes[flat]}
 		return
 	}
-	f.origin = origin
-	f.Axes = [3]Axis{
-		{name: "along " + name, direction: along, unit: 1},
-		{name: "across " + name, direction: normal.Cross(along), unit: 1},
-		{direction: normal, unit: 1},
+	across := Axis{name: "across " + name, direction: normal.Cross(along), unit: 1}
+	across.downwards = f.Axes[2].downwards && across.direction.Z > 0
+	if f.origin = origin; math.Abs(across.direction.Z) >= 1-1e-9 { // an upright plane keeps the vertical as it is
+		across, f.origin.Z = f.Axes[2], 0
 	}
+	f.Axes = [3]Axis{{name: "along " + name, direction: along, unit: 1}, across, {direction: normal, unit: 1}}
 }
 
 // Dimensions returns 2 for a flat frame, else 3.
@@ -151,7 +153,10 @@ func (f *Frame) fit(ranges [3]r1.Interval) {
 		if longest == 0 {
 			side = 1
 		}
-		axis.Scale = side / axis.Range.Length()
+		axis.Scale, axis.reach = side/axis.Range.Length(), axis.Range.Length()
+		if axis.unit != 0 && axis.stretch == 1 {
+			axis.reach /= side
+		}
 		if axis.downwards {
 			axis.Scale = -axis.Scale
 		}

@@ -81,11 +81,12 @@ func worldAxes(grid flow.Grid) [3]Axis {
 		{name: "z", direction: r3.Vector{Z: 1}, unit: 1},
 	}
 	if grid.Turned() || grid.Coordinates != flow.Cartesian {
+		axes[2].downwards = grid.Axes[2].Down && grid.Directions[2].Z > 0
 		return axes
 	}
 	for a, axis := range grid.Axes {
 		if axis.NoLength {
-			axes[a].unit, axes[a].downwards = 0, a == 2 // pressure falls with height
+			axes[a].unit, axes[a].downwards = 0, a > 0 // pressure falls with height
 		} else if axis.Unit > 0 {
 			axes[a].unit = axis.Unit
 		}

@@ -52,25 +52,27 @@ type Scale struct {
 	zero, factor float64 // tone = (value - zero) × factor, after any logarithm
 
 	// What Fix needs to lay the bar anew.
-	name  string
-	whole r1.Interval // of the values
-	base  float64     // is added to the values
+	measure Measure
+	whole   r1.Interval // of the values
+	base    float64     // is added to the values
 }
 
 // NewScale returns a scale for values. So that a few outliers do not take all its colours, it leaves out
 // the least and the greatest hundredth. It is logarithmic if most values would else look like zero.
-func NewScale(name string, values []float32) *Scale { return newScale(name, values, 0, true) }
+func NewScale(name string, values []float32) *Scale {
+	return newScale(measureOf(name, ""), values, 0, true)
+}
 
 // newScale returns a scale for values that stand for base + value. One that is not robust covers them all.
-func newScale(name string, values []float32, base float64, robust bool) *Scale {
+func newScale(m Measure, values []float32, base float64, robust bool) *Scale {
 	whole, missing := extremes(values)
-	s := blankScale(name, ramp(viridis), missing)
-	s.whole, s.base = whole, base
+	s := blankScale(m.Name, ramp(viridis), missing)
+	s.measure, s.whole, s.base = m, whole, base
 	if whole.IsEmpty() {
 		return s
 	}
 	if constant(whole) {
-		s.Keys = slices.Insert(s.Keys, 0, Key{s.Tone(0), Number(base + whole.Center())})
+		s.Keys = slices.Insert(s.Keys, 0, Key{s.Tone(0), m.spell(base + whole.Center())})
 		return s
 	}
 	span := whole
@@ -83,7 +85,8 @@ func newScale(name string, values []float32, base float64, robust bool) *Scale {
 
 // blankScale returns a scale that has no bar yet.
 func blankScale(name string, palette *Palette, missing bool) *Scale {
-	s := &Scale{Legend: Legend{Ruler: Ruler{Title: name}, Palette: palette}, name: name, whole: r1.EmptyInterval()}
+	s := &Scale{Legend: Legend{Ruler: Ruler{Title: name}, Palette: palette}}
+	s.measure, s.whole = measureOf(name, ""), r1.EmptyInterval()
 	if missing {
 		s.Keys = []Key{{NoTone, "no value"}}
 	}
@@ -97,7 +100,7 @@ func (s *Scale) Fix(span *r1.Interval) error {
 		return nil
 	}
 	if s.categories != nil {
-		return errNoRange(s.name)
+		return errNoRange(s.measure.Name)
 	}
 	s.fix(*span)
 	return nil
@@ -119,16 +122,26 @@ func (s *Scale) layBar(span, whole r1.Interval, base float64, parts int) {
 	slack := 1e-6 * span.Length() // float32 rounds a value that lies right on an end
 	s.Bar = true
 	s.Under, s.Over = !whole.IsEmpty() && whole.Lo < span.Lo-slack, !whole.IsEmpty() && whole.Hi > span.Hi+slack
-	if s.log {
-		s.Ruler = logRuler(s.name, span)
-	} else {
-		s.Ruler = linearRuler(s.name, r1.Interval{Lo: base + span.Lo, Hi: base + span.Hi}, parts)
-	}
+	s.Ruler = s.ruler(r1.Interval{Lo: base + span.Lo, Hi: base + span.Hi}, parts)
 	s.zero = s.warp(span.Lo)
 	s.factor = float64(TopTone) / (s.warp(span.Hi) - s.zero)
 	for i, tick := range s.Ticks {
 		s.Ticks[i].At = (s.warp(tick.At-base) - s.zero) * s.factor / float64(TopTone)
 	}
+}
+
+func (s *Scale) ruler(span r1.Interval, parts int) Ruler {
+	m := s.measure.over(span.Length())
+	if m.dates != nil {
+		if ruler := m.dates.ruler(span, parts); len(ruler.Ticks) > 1 {
+			return ruler
+		}
+		m.Name = "time since " + m.dates.spell(0)
+	}
+	if s.log {
+		return logRuler(m, span)
+	}
+	return linearRuler(m, "", span, parts)
 }
 
 func (s *Scale) warp(value float64) float64 {

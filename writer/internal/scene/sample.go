@@ -1,10 +1,8 @@
 package scene
 
 import (
-	"fmt"
 	"math"
 	"strconv"
-	"strings"
 
 	"github.com/golang/geo/r1"
 
@@ -47,6 +45,7 @@ type Sample struct {
 
 	channels []channel
 	fixed    *r1.Interval // the range of the bar of Color, if one was asked for
+	times    r1.Interval  // that the points of pathlines span, kept or not
 	total    int64        // lines that could be drawn
 	outside  int64        // seeds outside the domain
 	masked   int64        // seeds that could not take a step for lack of values
@@ -118,62 +117,4 @@ func (s *Sample) Thickness() (line, dot float64) {
 		return line, min(1.6*line, dot/2) // seeds that went nowhere must not hide the lines
 	}
 	return line, min(max(dot, 0.002), 0.012)
-}
-
-// Thinned reports whether lines or points were left out to save room.
-func (s *Sample) Thinned() bool { return s.dropped || s.stride > 1 }
-
-// Caption says how many lines there are, and what was left out.
-func (s *Sample) Caption() string {
-	caption := plural(s.total, "line")
-	switch shown := int64(len(s.Lines)); {
-	case s.total == 0:
-		caption = "No lines"
-	case s.IsSection():
-		caption = s.sectionCaption()
-	case shown < s.total:
-		caption = "Thinned to " + grouped(shown) + " of " + caption
-		if s.stride > 1 {
-			caption += fmt.Sprintf(", and to 1 point in %d", s.stride)
-		}
-	case s.stride > 1:
-		caption += fmt.Sprintf(", thinned to 1 point in %d", s.stride)
-	}
-	if s.Schema.Last && s.total > 0 {
-		caption += " (end points only)"
-	}
-	if s.Frame.focused {
-		caption += ", in a part of the domain"
-	}
-	var absent []string
-	if s.outside > 0 {
-		absent = append(absent, plural(s.outside, "seed")+" outside the domain")
-	}
-	if s.masked > 0 {
-		absent = append(absent, plural(s.masked, "masked seed"))
-	}
-	if absent != nil {
-		caption += "; not drawn: " + strings.Join(absent, ", ")
-	}
-	return caption
-}
-
-func plural(count int64, noun string) string {
-	if count != 1 {
-		noun += "s"
-	}
-	return grouped(count) + " " + noun
-}
-
-// grouped spells a count with commas between the thousands.
-func grouped(count int64) string {
-	digits := strconv.FormatInt(count, 10)
-	var text strings.Builder
-	for i, digit := range digits {
-		if i > 0 && (len(digits)-i)%3 == 0 {
-			text.WriteByte(',')
-		}
-		text.WriteRune(digit)
-	}
-	return text.String()
 }

@@ -55,7 +55,8 @@ type Sampler struct {
 // NewSampler returns a Sampler for the colouring of this name, or for the default if it is empty.
 // Unless a view is asked for, it faces a section.
 func NewSampler(color string, view *View, limits Limits) *Sampler {
-	return &Sampler{sample: Sample{Color: color, stride: 1}, view: view, limits: limits, maxRank: math.MaxUint64}
+	sample := Sample{Color: color, stride: 1, times: r1.EmptyInterval()}
+	return &Sampler{sample: sample, view: view, limits: limits, maxRank: math.MaxUint64}
 }
 
 // FixRange makes the bar of the chosen colouring run over a span, unless that is nil. Call it before Add,
@@ -79,6 +80,7 @@ func (s *Sampler) begin(schema *flow.Schema) error {
 			s.limits.Points, s.limits.Lines = s.limits.Dots, s.limits.Dots/4 // a line takes the room of a few dots
 		}
 	}
+	sample.Frame.Name(schema.Units)
 	for _, c := range channels {
 		if s.limits.Details || c.name == color {
 			sample.channels = append(sample.channels, c)
@@ -119,7 +121,9 @@ func (s *Sampler) Add(batch *flow.Lines) error {
 			sample.masked++ // as dots, they would be a fog round the lines
 			continue
 		}
-		sample.total++
+		if sample.total++; batch.Schema.Pathlines {
+			sample.times = sample.times.AddPoint(batch.TAt(line, 0)).AddPoint(batch.TAt(line, batch.Count(line)-1))
+		}
 		if rank := splitMix(uint64(sample.total)); sample.IsSection() {
 			s.addCrossings(batch, line, rank)
 		} else if rank <= s.maxRank {

@@ -9,6 +9,7 @@ import (
 	"github.com/golang/geo/r3"
 
 	"github.com/flowtrace/flowtrace/flow"
+	"github.com/flowtrace/flowtrace/internal/system/spell"
 	"github.com/flowtrace/flowtrace/writer/internal/scene/scenetest"
 )
 
@@ -69,7 +70,7 @@ func TestThinningIsEvenAndKeepsValuesWithTheirPoints(t *testing.T) {
 	if slices.Min(quarters[:]) < 160 {
 		t.Errorf("the quarters of the seeds kept %v lines", quarters)
 	}
-	if want := "Thinned to " + grouped(int64(len(sample.Lines))) + " of 20,000 lines"; sample.Caption() != want {
+	if want := "Thinned to " + spell.Grouped(int64(len(sample.Lines))) + " of 20,000 lines"; sample.Caption() != want {
 		t.Errorf("the caption is %q", sample.Caption())
 	}
 }

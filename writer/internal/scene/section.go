@@ -137,7 +137,9 @@ func (c *cut) planeFrame() Frame {
 	if f.facePlane(normal, along, origin, ""); f.Axes[2].name == "" {
 		f.Aligned = false
 		for a := range 2 {
-			f.Axes[a].name = "along " + tuple(f.Axes[a].direction, 3)
+			if f.Axes[a].name != "z" {
+				f.Axes[a].name = "along " + tuple(f.Axes[a].direction, 3)
+			}
 		}
 	}
 	corners := cutBox(bounds, origin, along, normal.Cross(along))

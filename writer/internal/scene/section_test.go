@@ -9,6 +9,7 @@ import (
 	"github.com/golang/geo/r3"
 
 	"github.com/flowtrace/flowtrace/flow"
+	"github.com/flowtrace/flowtrace/internal/system/spell"
 	"github.com/flowtrace/flowtrace/internal/dev/testlines"
 	"github.com/flowtrace/flowtrace/writer/internal/scene/scenetest"
 )
@@ -47,17 +48,17 @@ func TestSectionsAreSeenFaceOn(t *testing.T) {
 		},
 		"oblique plane": {
 			unitCube, [3]float64{0, 0, 1}, flow.Section{Normal: x.Sub(y)}, r3.Vector{X: 0.5, Y: 0.5, Z: 7.25},
-			"along (0.707, 0.707, 0), along (0, 0, 1)", [2]float64{math.Sqrt(0.5), 0.25},
+			"along (0.707, 0.707, 0), z", [2]float64{math.Sqrt(0.5), 0.25},
 		},
 		"image of an oblique plane": {
 			unitCube, [3]float64{1, 1, 0}, flow.Section{Normal: r3.Vector{X: 2, Y: -3}},
 			r3.Vector{X: 5.3, Y: 8.2, Z: 0.25},
-			"along (0.832, 0.555, 0), along (0, 0, 1)", [2]float64{math.Hypot(0.3, 0.2), 0.25},
+			"along (0.832, 0.555, 0), z", [2]float64{math.Hypot(0.3, 0.2), 0.25},
 		},
 		"farther image": {
 			unitCube, [3]float64{1, 1, 0}, flow.Section{Normal: r3.Vector{X: 2, Y: -3}},
 			r3.Vector{X: 0.8, Y: 0.2, Z: 0.25},
-			"along (0.832, 0.555, 0), along (0, 0, 1)", [2]float64{math.Hypot(1.8, 1.2), 0.25},
+			"along (0.832, 0.555, 0), z", [2]float64{math.Hypot(1.8, 1.2), 0.25},
 		},
 		"2D field": {
 			plane, [3]float64{1}, flow.Section{Point: x.Mul(0.5), Normal: x}, r3.Vector{X: 4.5, Y: 0.3},
@@ -157,7 +158,7 @@ func TestTooManyDotsAreThinnedFairly(t *testing.T) {
 		}
 		count := len(sample.Points)
 		if count > 4000 || count < 1900 || math.Abs(float64(left)/float64(count)-0.5) > 0.05 ||
-			!strings.HasPrefix(sample.Caption(), "Thinned to "+grouped(int64(count))+" of 40,000 crossings") {
+			!strings.HasPrefix(sample.Caption(), "Thinned to "+spell.Grouped(int64(count))+" of 40,000 crossings") {
 			t.Errorf("%d lines keep %d dots, %d on the left: %s", lines, count, left, sample.Caption())
 		}
 	}

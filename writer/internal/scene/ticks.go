@@ -29,38 +29,45 @@ func (a *Axis) Ruler(parts int) Ruler {
 	if a.name == "" {
 		return ruler
 	}
+	stretched := ""
+	if a.stretch > 1 {
+		stretched = "stretched ×" + Number(a.stretch)
+	}
 	if a.degrees {
-		ruler = degreeRuler(a.name, a.compass, a.Range, parts)
+		ruler = degreeRuler(remarked(a.name, stretched), a.compass, a.Range, parts)
 	} else {
-		ruler = linearRuler(a.name, a.Range, parts)
+		ruler = linearRuler(a.Measure(), stretched, a.Range, parts)
 	}
 	for i, tick := range ruler.Ticks {
 		ruler.Ticks[i].At = (tick.At - a.Range.Center()) * a.Scale
-	}
-	if a.stretch > 1 {
-		ruler.Title += fmt.Sprintf(" (stretched ×%s)", Number(a.stretch))
 	}
 	return ruler
 }
 
 // linearRuler returns ticks whose At is their value.
-func linearRuler(name string, span r1.Interval, parts int) Ruler {
+func linearRuler(m Measure, remark string, span r1.Interval, parts int) Ruler {
+	span = r1.Interval{Lo: span.Lo / m.Size, Hi: span.Hi / m.Size}
 	step := roundUp(span.Length() / float64(max(parts, 1)))
-	ruler, offset, factor := Ruler{Title: name}, 0.0, 1.0
+	ruler, offset, factor := Ruler{Title: m.Name}, 0.0, 1.0
 	if math.Abs(span.Center()) > 2e6*step {
 		coarse := math.Pow10(exponent(span.Length()) + 2)
 		offset = math.Round(span.Lo/coarse) * coarse
-		ruler.Title = minus(name, strconv.FormatFloat(offset, 'g', 15, 64))
+		ruler.Title = minus(m.Name, strconv.FormatFloat(offset, 'g', 15, 64))
 	}
 	if largest := max(math.Abs(span.Lo-offset), math.Abs(span.Hi-offset)); largest >= 1e7 || largest < 2e-3 {
 		power := 3 * int(math.Floor(float64(exponent(largest))/3))
-		if offset != 0 {
-			ruler.Title = "(" + ruler.Title + ")"
+		switch factor = math.Pow10(power); {
+		case m.Unit != "":
+			m.Unit = fmt.Sprintf("1e%d × %s", power, m.Unit)
+		case offset != 0:
+			ruler.Title = fmt.Sprintf("(%s) / 1e%d", ruler.Title, power)
+		default:
+			ruler.Title = fmt.Sprintf("%s / 1e%d", ruler.Title, power)
 		}
-		ruler.Title, factor = fmt.Sprintf("%s / 1e%d", ruler.Title, power), math.Pow10(power)
 	}
+	ruler.Title = remarked(ruler.Title, m.Unit, remark)
 	for _, value := range multiples(step, r1.Interval{Lo: span.Lo - offset, Hi: span.Hi - offset}) {
-		ruler.Ticks = append(ruler.Ticks, Tick{value + offset, decimal(value/factor, step/factor)})
+		ruler.Ticks = append(ruler.Ticks, Tick{(value + offset) * m.Size, decimal(value/factor, step/factor)})
 	}
 	return ruler
 }
@@ -101,8 +108,9 @@ func degreeRuler(name, compass string, span r1.Interval, parts int) Ruler {
 }
 
 // logRuler returns ticks at powers of ten, and between them if they are few. At is their value.
-func logRuler(name string, span r1.Interval) Ruler {
-	ruler := Ruler{Title: name + " (log scale)"}
+func logRuler(m Measure, span r1.Interval) Ruler {
+	ruler := Ruler{Title: remarked(m.Name, m.Unit, "log scale")}
+	span = r1.Interval{Lo: span.Lo / m.Size, Hi: span.Hi / m.Size}
 	first, last := exponent(span.Lo), exponent(span.Hi)
 	digits := []float64{1}
 	if span.Hi < 2000*span.Lo {
@@ -111,7 +119,7 @@ func logRuler(name string, span r1.Interval) Ruler {
 	for power := first; power <= last; power += 1 + (last-first)/8 {
 		for _, digit := range digits {
 			if value := digit * math.Pow10(power); span.Contains(value) {
-				ruler.Ticks = append(ruler.Ticks, Tick{value, Number(value)})
+				ruler.Ticks = append(ruler.Ticks, Tick{value * m.Size, Number(value)})
 			}
 		}
 	}
