@@ -24,7 +24,7 @@ func (m *measures) label(all catalog) flow.Units {
 		labels.Vertical = vertical.StandardName
 	}
 	switch of, per := lengthNames[m.metres], timeNames[m.seconds]; {
-	case m.length == nil:
+	case m.length == nil || statedUnit(m.model.Unit) == "": // m/s on a lon/lat grid is then only assumed
 		labels.Vectors = statedUnit(m.model.Unit)
 	case of != "" && per != "":
 		labels.Vectors = of + " " + per + "-1"
