@@ -98,6 +98,16 @@ func newFigure(
 	return f, nil
 }
 
+// recaption replaces the caption, which is the last line of the heading.
+func (f *figure) recaption(caption string) {
+	if len(f.heading) > 0 {
+		line := &f.heading[len(f.heading)-1]
+		corner := line.bounds().Lo()
+		line.text = line.style.shorten(caption, float64(f.size.X)-2*corner.X)
+		line.center = corner.Add(line.size().Mul(0.5))
+	}
+}
+
 // snugSize returns the size that just holds the box with its labels, the legend, and the lines of the heading.
 func (f *figure) snugSize(heading []label) image.Point {
 	size := f.bounds().Size()

@@ -90,20 +90,21 @@ func (p *Writer) Finish(ctx context.Context) error {
 		return err
 	}
 	var marks shape
+	flat := seenFlat(sample, frame.View(p.view))
 	if sample.IsSection() {
 		marks, err = projectDots(ctx, fig, sample, coloring.Tones)
 	} else {
-		marks, err = projectLines(ctx, fig.camera, sample, coloring.Tones)
+		marks, err = projectLines(ctx, fig, sample, coloring.Tones, flat)
 	}
 	if err != nil {
 		return err
 	}
-	drawn, err := fig.render(ctx, !frame.Flat,
+	drawn, err := fig.render(ctx, !flat,
 		coreImage{fig.camera, frame.Core()}, marks, projectSurface(fig.camera, surface, frame.Flat))
 	if err != nil {
 		return err
 	}
-	if !frame.Flat && !sample.IsSection() {
+	if !flat && !sample.IsSection() {
 		if err := drawn.shadeOcclusion(ctx, fig.camera.scale); err != nil {
 			return err
 		}

@@ -47,8 +47,8 @@ func (t *tubes) drawTube(b *band, from, to *knot, radius float32) {
 			across *= perRadius
 			bulge := sqrt(abs(1 - across*across))
 			if depth := from.depth + rise*fraction - bulge*radius; depth < s.depth {
-				s.depth, s.tone = depth, between(from.tone, to.tone, fraction)
-				s.light, s.gloss = t.light(across*sideLamp+bulge*frontLamp, across*sideHalf+bulge*frontHalf, bulge)
+				s.depth, s.tone = depth, between(from.tone, to.tone, fraction, t.graded)
+				s.light, s.gloss = light(across*sideLamp+bulge*frontLamp, across*sideHalf+bulge*frontHalf, bulge)
 			}
 		}
 	}
@@ -69,18 +69,14 @@ func (t *tubes) drawBall(b *band, center *knot, radius float32) {
 			if depth := center.depth - bulge*radius; depth < s.depth { // false for NaN, outside the ball
 				normal := r3.Vector{X: float64(dx), Y: float64(dy), Z: float64(-bulge)}
 				s.depth, s.tone = depth, center.tone
-				s.light, s.gloss = t.light(float32(normal.Dot(lamp)), float32(normal.Dot(halfway)), bulge)
+				s.light, s.gloss = light(float32(normal.Dot(lamp)), float32(normal.Dot(halfway)), bulge)
 			}
 		}
 	}
 }
 
 // light is Blinn and Phong's model, for a normal with these cosines towards the lamp and the halfway direction.
-// In a plane, only the rims are darkened, which keeps neighbours apart and colours true.
-func (t *tubes) light(toLamp, toHalfway, bulge float32) (light, gloss uint8) {
-	if t.flat {
-		return uint8(fullLight * (0.55 + 0.55*bulge)), 0
-	}
+func light(toLamp, toHalfway, bulge float32) (diffuse, gloss uint8) {
 	shine := toHalfway * toHalfway
 	for range 4 {
 		shine *= shine
@@ -88,8 +84,34 @@ func (t *tubes) light(toLamp, toHalfway, bulge float32) (light, gloss uint8) {
 	return uint8(fullLight * (0.24 + 0.5*bulge + 0.21*(toLamp+abs(toLamp)))), uint8(64 * shine)
 }
 
-func between(from, to scene.Tone, fraction float32) scene.Tone {
-	if from == scene.NoTone || to == scene.NoTone {
+// drawPlain draws a line or a dot of a flat picture, in its true colour and with its casing.
+func (t *tubes) drawPlain(b *band, from, to *knot, radius float32) {
+	c := newCapsule(from.x, from.y, to.x, to.y, radius+t.casing)
+	top, bottom := c.rows(b.top, b.top+bandSamples)
+	for y := top; y < bottom; y++ {
+		left, right := c.columns(y, b.width)
+		row := b.fragments[(y-b.top)*b.width:][:right]
+		for x := left; x < right; x++ {
+			fraction, _, gap := c.locate(x, y)
+			depth := from.depth + (to.depth-from.depth)*fraction
+			switch s := &row[x]; {
+			case gap <= radius*radius && depth-radius < s.depth:
+				*s = fragment{depth: depth - radius, tone: between(from.tone, to.tone, fraction, t.graded), light: fullLight}
+			case gap <= c.radius*c.radius && t.casingAt(depth).depth < s.depth:
+				*s = t.casingAt(depth)
+			}
+		}
+	}
+}
+
+// casingAt returns a sample of the rim round what lies at a depth.
+func (t *tubes) casingAt(depth float32) fragment {
+	return fragment{depth: depth + t.sunk, gloss: t.ground}
+}
+
+// between returns the tone part of the way from one to another. Unless they are graded, that is the nearer one.
+func between(from, to scene.Tone, fraction float32, graded bool) scene.Tone {
+	if !graded || from == scene.NoTone || to == scene.NoTone {
 		fraction = float32(int(fraction + 0.5))
 	}
 	return scene.Tone(float32(from) + (float32(to)-float32(from))*fraction + 0.5)

@@ -16,6 +16,10 @@ import (
 // lineColors are the colourings that give one tone to a whole line, or to each half of it.
 var lineColors = []string{"id", "stop", "face", "source"}
 
+// steadySpeed is the share by which interpolation alone makes a speed vary. All the colours of a bar would make
+// a pattern of so little.
+const steadySpeed = 0.01
+
 // nativeSuffixes name the components along curved axes.
 var nativeSuffixes = map[flow.Coordinates][]string{
 	flow.Spherical: {".r", ".theta", ".phi"}, flow.Cylindrical: {".r", ".phi"},
@@ -150,6 +154,8 @@ func (s *Sample) Coloring(name string) Coloring {
 	scale.Palette, scale.LightPalette = ramp(onDark), ramp(onLight)
 	if s.fixed != nil && name == s.Color {
 		scale.fix(*s.fixed)
+	} else if speeds := scale.whole; name == "speed" && scale.Bar && speeds.Length() < steadySpeed*speeds.Hi {
+		scale.fix(speeds.Expanded(5 * steadySpeed * speeds.Hi))
 	}
 	tones := make([]Tone, len(s.Points))
 	parallel.Each(0, len(c.values), 1<<16, func(from, to int) {

@@ -129,6 +129,9 @@ func (c *channel) measure(schema *flow.Schema) Measure {
 // period says when the lines are: the times that pathlines span, or the snapshot's. It may be empty.
 func (s *Sample) period() string {
 	clock := measureOf("", s.Schema.Units.Time)
+	if s.Schema.Units.Vectors == "" {
+		clock = measureOf("", "") // on a lon/lat grid, the seconds may then be a mere assumption
+	}
 	clock.dates = calendarOf(s.Schema)
 	from, to := s.Schema.Start, s.Schema.Start
 	if s.Schema.Pathlines {

@@ -106,7 +106,7 @@ func (s *Sample) Thickness() (line, dot float64) {
 	x, y, z := float64(half[0]), float64(half[1]), float64(half[2])
 	area := 4 * (x*y + y*z + z*x)
 	if s.Frame.Flat {
-		line, dot = min(max(0.6*area/ink, 0.0017), 0.003), 0.4*math.Sqrt(area/dots)
+		line, dot = min(max(0.2*area/ink, 0.0015), 0.003), 0.4*math.Sqrt(area/dots)
 	} else {
 		line, dot = min(max(0.06*math.Sqrt(area/ink), 0.0022), 0.007), 0.45*math.Sqrt(area/dots)
 	}

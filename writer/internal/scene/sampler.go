@@ -20,7 +20,7 @@ const (
 	// fewInkedLines is the same for Limits.Ink. Lines that circle for ever take much ink and little room.
 	fewInkedLines = 250
 	// flatInk is the share of Limits.Ink that applies in a plane, where nothing can lie behind.
-	flatInk = 0.2
+	flatInk = 0.5
 )
 
 // Limits bound a Sample.
