@@ -19,7 +19,7 @@ const (
 
 	fullLight = 200 // the light under which a tone has its own colour
 	farthest  = math.MaxFloat32
-	fogAtBack = 0.36 // the share of the background in the colour of the farthest things
+	fogAtBack = 0.3 // the share of the background in the colour of the farthest things
 )
 
 // A fragment is the nearest opaque thing at one sample. Depths are in samples.

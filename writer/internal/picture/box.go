@@ -127,7 +127,11 @@ func (f *figure) placeRuler(e edge, taken []label) ruler {
 // chooseTicks returns as many ticks as have room for their numbers, on an axis that runs along this many pixels.
 func (f *figure) chooseTicks(a int, along r2.Point) scene.Ruler {
 	axis, length := &f.frame.Axes[a], along.Norm()
-	parts := min(max(int(length/(tickPitch*f.unit)), 3), mostParts)
+	pitch := tickPitch * f.unit
+	if math.Abs(along.Y) > 4*math.Abs(along.X) {
+		pitch *= 0.6 // numbers that stand above each other need less room
+	}
+	parts := min(max(int(length/pitch), 3), mostParts)
 	for {
 		marked, widest := axis.Ruler(parts), 0.0
 		for _, tick := range marked.Ticks {

@@ -7,7 +7,10 @@ const (
 	mergingCell = 3
 	// Lines can be told apart while they merge in less than this share of the cells that they pass through.
 	// Lines that cross must meet here and there, and are allowed more.
-	mergedShare, mergedShareOfCrossing = 0.2, 0.35
+	mergedShare, mergedShareOfCrossing = 0.2, 0.28
+	// plumeShare is the share of the box in which crossing lines may merge in any case.
+	// The outline of a plume from one spot says more than a few of its lines would.
+	plumeShare = 0.1
 	// Lines cross, rather than run side by side, if this share of their meetings is at over 30°.
 	crossingShare = 0.25
 )
@@ -36,6 +39,7 @@ func (t *tracery) survey() crowd {
 	}
 	pace := mergingCell * t.pixel / 2
 	visits := newRaster[visit](t.box, mergingCell*t.pixel)
+	boxCells := t.box.X.Length() * t.box.Y.Length() * float64(visits.perSample*visits.perSample)
 	var inked, merged, crossed, paces float64
 	sideBySide, crossing := fewLines, fewLines
 	for s := range t.paced(pace) {
@@ -53,14 +57,14 @@ func (t *tracery) survey() crowd {
 		if merged <= mergedShare*inked {
 			sideBySide = max(s.line+1, fewLines)
 		}
-		if merged <= mergedShareOfCrossing*inked {
+		if merged <= max(mergedShareOfCrossing*inked, plumeShare*boxCells) {
 			crossing = max(s.line+1, fewLines)
-		} else if paces > 4*float64(len(visits.cells)) {
+		} else if paces > 8*boxCells {
 			break // more lines cannot mend that
 		}
 		paces += float64(len(s.knots))
 	}
-	if t.sample.Schema.Pathlines || crossed > crossingShare*merged {
+	if t.sample.Schema.Pathlines || !inOnePlane(t.sample, t.camera) || crossed > crossingShare*merged {
 		return crowd{crossing, true}
 	}
 	return crowd{sideBySide, false}

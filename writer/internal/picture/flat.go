@@ -9,7 +9,6 @@ import (
 
 	"github.com/golang/geo/r2"
 
-	"github.com/flowtrace/flowtrace/internal/exact"
 	"github.com/flowtrace/flowtrace/writer/internal/scene"
 )
 
@@ -29,13 +28,18 @@ func seenFlat(sample *scene.Sample, view scene.View) bool {
 	if sample.Frame.Flat {
 		return true
 	}
-	toEye := newCamera(view, sample.Frame.Half()).toEye
-	a := int(toEye.LargestComponent())
-	if !view.Parallel || math.Abs(exact.Array(toEye)[a]) < 1-1e-9 || sample.IsSection() || len(sample.Points) == 0 {
+	eye := newCamera(view, sample.Frame.Half())
+	if !view.Parallel || sample.IsSection() || len(sample.Points) == 0 {
 		return false
 	}
-	apart := func(p scene.Point) bool { return abs(p[a]-sample.Points[0][a]) > 1e-4 }
-	return a == 2 && sample.Schema.Grid.LonLat || !slices.ContainsFunc(sample.Points, apart)
+	return sample.Schema.Grid.LonLat && math.Abs(view.Elevation) == 90 || inOnePlane(sample, eye)
+}
+
+// inOnePlane reports whether all points are equally far from the eye.
+func inOnePlane(sample *scene.Sample, eye camera) bool {
+	return sample.Frame.Flat || !slices.ContainsFunc(sample.Points, func(p scene.Point) bool {
+		return math.Abs(widen(p).Sub(widen(sample.Points[0])).Dot(eye.toEye)) > 1e-4
+	})
 }
 
 // A strand is a run of joined knots, in the direction of the flow, or a lone one.

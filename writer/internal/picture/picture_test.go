@@ -124,8 +124,8 @@ func TestFlatFieldIsDrawnHeadOn(t *testing.T) {
 	low, _ := find(img, purple)
 	high, _ := find(img, yellow)
 	side := low.Dx()
-	near := func(got, want int) bool { return max(got-want, want-got) <= 3 }
-	if side < 150 || low.Dy() > 3 || high.Dx() > 3 || !near(high.Dy(), side) ||
+	near := func(got, want int) bool { return max(got-want, want-got) <= 4 } // arrowheads widen them
+	if side < 150 || low.Dy() > 6 || high.Dx() > 6 || !near(high.Dy(), side) ||
 		!near(high.Min.X-low.Max.X, side/2) || !near(low.Min.Y-high.Max.Y, side/2) {
 		t.Errorf("the slow line covers %v and the fast one %v", low, high)
 	}

@@ -81,7 +81,7 @@ func light(toLamp, toHalfway, bulge float32) (diffuse, gloss uint8) {
 	for range 4 {
 		shine *= shine
 	}
-	return uint8(fullLight * (0.24 + 0.5*bulge + 0.21*(toLamp+abs(toLamp)))), uint8(64 * shine)
+	return uint8(fullLight * (0.32 + 0.44*bulge + 0.21*(toLamp+abs(toLamp)))), uint8(64 * shine)
 }
 
 // drawPlain draws a line or a dot of a flat picture, in its true colour and with its casing.

@@ -14,9 +14,10 @@ import (
 type Point [3]float32
 
 const (
-	thinnest     = 1.0 / 16 // a side shorter than this share of the longest is stretched
-	stretchedTo  = 1.0 / 4  // to at most this share
-	foreignShare = 0.4      // the length of an axis whose unit cannot be compared with the others'
+	thinnest        = 1.0 / 16 // a side shorter than this share of the longest is stretched
+	stretchedTo     = 1.0 / 4  // to at most this share
+	flatStretchedTo = 0.6      // or in a plane, where it hides nothing
+	foreignShare    = 0.4      // the length of an axis whose unit cannot be compared with the others'
 )
 
 // An Axis is one of the three directions of a scene.
@@ -146,6 +147,9 @@ func (f *Frame) fit(ranges [3]r1.Interval) {
 			axis.Range, side = axis.Range.Expanded(max(math.Abs(axis.Range.Lo)/100, 0.5)), stretchedTo
 		case axis.unit == 0:
 			side = foreignShare
+		case side < thinnest && f.Flat:
+			axis.stretch = roundDown(flatStretchedTo / side)
+			side *= axis.stretch
 		case side < thinnest:
 			axis.stretch = roundDown(stretchedTo / side)
 			side *= axis.stretch
