@@ -23,6 +23,10 @@ func BenchmarkTenThousandLines(b *testing.B) {
 	benchmarkPicture(b, scenetest.Batch(schema, lines...))
 }
 
+func BenchmarkFlatSheetOfLines(b *testing.B) {
+	benchmarkPicture(b, scenetest.Batch(scenetest.Schema(square), sheetOfLines()...))
+}
+
 func BenchmarkHalfAMillionTriangles(b *testing.B) {
 	schema, lines := scenetest.ABC(1000)
 	schema.Meshes = []*flow.Mesh{scenetest.Sphere(r3.Vector{X: 3, Y: 3, Z: 3}, 2.5, 354)}

@@ -253,6 +253,9 @@ func (f *Frame) View(asked *View) View {
 	if asked != nil {
 		return *asked
 	}
+	if f.grid.LonLat {
+		return View{Azimuth: -72, Elevation: 42} // from the south and high up, so that it reads as a map
+	}
 	half := f.Half()
 	view := View{Azimuth: -58, Elevation: 22}
 	if half[1] > 1.3*half[0] {

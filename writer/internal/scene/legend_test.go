@@ -117,3 +117,11 @@ func TestFixedRangeSetsTheBarWhateverTheValues(t *testing.T) {
 		}
 	}
 }
+
+func TestASteadySpeedIsNotMadeAPattern(t *testing.T) {
+	line := scenetest.Line{Points: []r3.Vector{{}, cube}, Speeds: []float32{0.997, 1.003}}
+	tones := gather(t, Limits{Points: 10}, scenetest.Batch(scenetest.Schema(cube), line)).Coloring("speed").Tones
+	if tones[1] <= tones[0] || tones[1]-tones[0] > TopTone/10 {
+		t.Errorf("the tones are %v", tones)
+	}
+}

@@ -96,9 +96,12 @@ func Luminance(c color.RGBA) float64 {
 
 // forPaper returns the palette with its light colours deepened until they show on a white ground.
 func (p *Palette) forPaper() *Palette {
-	const lightest = 0.27 // gives a contrast of 3
 	deep := *p
 	for tone, c := range deep {
+		lightest := 0.27 // gives a contrast of 3
+		if Luminance(c) > 0.6 {
+			lightest = 0.12 // else yellow would become the same as orange
+		}
 		for Luminance(c) > lightest {
 			white := min(c.R, c.G, c.B) / 16 // taking it out keeps the hue vivid
 			deepen := func(channel uint8) uint8 { return channel - channel/48 - white }

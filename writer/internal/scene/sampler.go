@@ -21,6 +21,9 @@ const (
 	fewInkedLines = 250
 	// flatInk is the share of Limits.Ink that applies in a plane, where nothing can lie behind.
 	flatInk = 0.5
+	// layeredInk is the share for streamlines in an atmosphere or an ocean, of which at least fewLayeredLines stay.
+	// They circle within their levels, and a few hundred make a solid block.
+	layeredInk, fewLayeredLines = 0.035, 40
 )
 
 // Limits bound a Sample.
@@ -42,14 +45,15 @@ type Limits struct {
 // A Sampler gathers a Sample. Whenever a line takes it over its limits, it halves the points of
 // every line if that cannot be seen, and else drops the lines of the highest ranks.
 type Sampler struct {
-	sample  Sample
-	limits  Limits
-	view    *View
-	breaker polyline.Breaker
-	maxRank uint64
-	ink     float64
-	joints  int     // the number of segments
-	laps    float64 // round the globe, of the point added last
+	sample   Sample
+	limits   Limits
+	view     *View
+	breaker  polyline.Breaker
+	maxRank  uint64
+	ink      float64
+	fewInked int     // the lines that stay, whatever their ink
+	joints   int     // the number of segments
+	laps     float64 // round the globe, of the point added last
 }
 
 // NewSampler returns a Sampler for the colouring of this name, or for the default if it is empty.
@@ -89,8 +93,11 @@ func (s *Sampler) begin(schema *flow.Schema) error {
 	if sample.fixed != nil && sample.byCategory(color) != nil {
 		return errNoRange(color)
 	}
-	if sample.Frame.Flat {
+	switch s.fewInked = fewInkedLines; {
+	case sample.Frame.Flat:
 		s.limits.Ink *= flatInk
+	case schema.Grid.LonLat && !schema.Pathlines && (s.view == nil || math.Abs(s.view.Elevation) < 90):
+		s.limits.Ink, s.fewInked = s.limits.Ink*layeredInk, fewLayeredLines
 	}
 	if sample.Frame.Curved {
 		s.limits.Grain = 0 // the frame may yet close in on the lines
@@ -277,7 +284,7 @@ func (s *Sampler) join(i int) {
 func (s *Sampler) shrink() {
 	sample := &s.sample
 	for s.limits.Lines > 0 && len(sample.Lines) > s.limits.Lines ||
-		s.limits.Ink > 0 && s.ink > s.limits.Ink && len(sample.Lines) > fewInkedLines {
+		s.limits.Ink > 0 && s.ink > s.limits.Ink && len(sample.Lines) > s.fewInked {
 		s.dropLines()
 	}
 	for len(sample.Points) > s.limits.Points {

@@ -169,3 +169,15 @@ func TestPointsFinerThanTheGrainAreLeftOutUnsaid(t *testing.T) {
 		}
 	}
 }
+
+func TestStreamlinesOfAnOceanTakeLessInkThanItsDrifters(t *testing.T) {
+	lines := slices.Repeat([]scenetest.Line{scenetest.Straight(r3.Vector{}, r3.Vector{X: 1}, 2, 1)}, 500)
+	for pathlines, thinned := range map[bool]bool{false: true, true: false} {
+		schema := scenetest.Schema(cube)
+		schema.Grid.LonLat, schema.Pathlines = true, pathlines
+		sample := gather(t, Limits{Points: 1e4, Ink: 3000}, scenetest.Batch(schema, lines...))
+		if sample.Thinned() != thinned {
+			t.Errorf("with Pathlines %v, the caption is %q", pathlines, sample.Caption())
+		}
+	}
+}
