@@ -47,5 +47,5 @@ func (o Options) picture() picture.Options {
 }
 
 func (o Options) page() viewer.Options {
-	return viewer.Options{Title: o.Title, Color: o.Color, View: o.View}
+	return viewer.Options{Title: o.Title, Color: o.Color, View: o.View, Light: o.Light}
 }

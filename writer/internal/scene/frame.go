@@ -48,8 +48,6 @@ type Frame struct {
 	Aligned bool
 	// Curved says that the grid is spherical, cylindrical or curvilinear.
 	Curved bool
-	// LengthUnit names the unit of lines' lengths, if the coordinate system settles it.
-	LengthUnit string
 
 	grid    flow.Grid
 	origin  r3.Vector // the world point whose coordinates are all 0

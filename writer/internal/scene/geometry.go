@@ -22,7 +22,7 @@ func frameFor(schema *flow.Schema) Frame {
 	f := Frame{grid: grid, Axes: worldAxes(grid), Curved: space.Kind(grid) != ""}
 	f.Aligned = !grid.Turned() && !f.Curved
 	if grid.LonLat {
-		f.LengthUnit, f.west = "m", westOf(grid)
+		f.west = westOf(grid)
 	}
 	switch phi := grid.Coordinates.Phi(); {
 	case phi >= 0:

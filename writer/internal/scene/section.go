@@ -115,7 +115,7 @@ func (c *cut) planeFrame() Frame {
 	grid, section := c.schema.Grid, c.schema.Section
 	f := Frame{grid: grid, Axes: worldAxes(grid), Aligned: true}
 	if grid.LonLat {
-		f.LengthUnit, f.west = "m", westOf(grid)
+		f.west = westOf(grid)
 	}
 	normal, origin, bounds := section.Normal.Normalize(), section.Point, space.Bounds(grid)
 	isBox := space.Kind(grid) == "" && !grid.Turned()

@@ -29,19 +29,23 @@ func (a *Axis) Ruler(parts int) Ruler {
 	if a.name == "" {
 		return ruler
 	}
-	stretched := ""
-	if a.stretch > 1 {
-		stretched = "stretched ×" + Number(a.stretch)
-	}
 	if a.degrees {
-		ruler = degreeRuler(remarked(a.name, stretched), a.compass, a.Range, parts)
+		ruler = degreeRuler(remarked(a.name, a.remark()), a.compass, a.Range, parts)
 	} else {
-		ruler = linearRuler(a.Measure(), stretched, a.Range, parts)
+		ruler = linearRuler(a.Measure(), a.remark(), a.Range, parts)
 	}
 	for i, tick := range ruler.Ticks {
 		ruler.Ticks[i].At = (tick.At - a.Range.Center()) * a.Scale
 	}
 	return ruler
+}
+
+// remark returns what a title must say of an axis that is not drawn true to scale.
+func (a *Axis) remark() string {
+	if a.stretch > 1 {
+		return "stretched ×" + Number(a.stretch)
+	}
+	return ""
 }
 
 // linearRuler returns ticks whose At is their value.

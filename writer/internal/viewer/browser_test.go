@@ -2,7 +2,8 @@ package viewer
 
 import (
 	"bytes"
-	"context"
+	"encoding/json"
+	"errors"
 	"fmt"
 	"image"
 	"image/png"
@@ -13,224 +14,245 @@ import (
 	"strings"
 	"testing"
 	"time"
-
-	"github.com/chromedp/cdproto/input"
-	cdppage "github.com/chromedp/cdproto/page"
-	"github.com/chromedp/chromedp"
 )
 
-// The window's size, and the part of it where the lines are: beside the panel, and without the legend and the details.
-var (
-	window = image.Pt(900, 600)
-	stage  = image.Rect(264, 0, 770, 500)
+// patience is how long a browser may take over anything, on a machine that is busy with other tests.
+const patience = 2 * time.Minute
+
+var desktop = image.Pt(800, 500)
+
+// Keys that have no letter, as WebDriver numbers them.
+const (
+	tabKey   = "\ue004"
+	enter    = "\ue007"
+	escape   = "\ue00c"
+	leftKey  = "\ue012"
+	rightKey = "\ue014"
 )
 
-// A tab shows one page in headless Chromium.
-type tab struct {
-	t   *testing.T
-	ctx context.Context
+// A button is one of the mouse, as WebDriver numbers them.
+type button int
+
+const (
+	noButton    button = -1
+	leftButton  button = 0
+	rightButton button = 2
+)
+
+// A browser is a headless one with one tab. Its input takes the way of a user's.
+type browser interface {
+	show(address string, window image.Point) error
+	// evaluate returns the value of an expression as JSON. It awaits a promise.
+	evaluate(expression string) ([]byte, error)
+	screenshot() ([]byte, error)
+	// drag presses a button, moves the mouse, and lets go.
+	drag(from, to image.Point, held button) error
+	scroll(at image.Point, pixels int) error
+	// touch puts fingers down at the first places, moves them through the others, and lifts them.
+	touch(places [][]image.Point) error
+	typeKeys(keys string) error
+	// complaints returns what has come to the console since the last call: exceptions, WebGL's errors, and
+	// requests that the page's security policy has blocked.
+	complaints() []string
+	stop()
 }
 
-func findBrowser(t *testing.T) string {
-	t.Helper()
-	for _, name := range []string{"chromium", "chromium-browser", "google-chrome"} {
-		if path, err := exec.LookPath(name); err == nil {
-			return path
-		}
-	}
-	t.Skip("there is no chromium on PATH to show the page in")
-	return ""
+// A launcher starts its browser once, for all tests, since that takes longer than most of them.
+type launcher struct {
+	programs []string
+	start    func(path string) (browser, error)
+	browser  browser
+	err      error
 }
 
-func newBrowser(path string, flags ...string) (context.Context, context.CancelFunc) {
-	options := append(chromedp.DefaultExecAllocatorOptions[:], chromedp.ExecPath(path),
-		chromedp.Flag("use-angle", "swiftshader"))
-	flags = append(flags,
-		"disable-quic", "disable-gpu-compositing", "disable-component-update", "enable-unsafe-swiftshader")
-	for _, flag := range flags {
-		options = append(options, chromedp.Flag(flag, true))
-	}
-	if os.Geteuid() == 0 {
-		options = append(options, chromedp.NoSandbox)
-	}
-	allocator, stopAllocator := chromedp.NewExecAllocator(context.Background(), options...)
-	browser, stop := chromedp.NewContext(allocator)
-	return browser, func() {
-		stop()
-		stopAllocator()
-	}
-}
-
-// The tests share one browser and its tab, since starting either takes longer than most of them.
 var (
-	sharedBrowser     context.Context
-	stopSharedBrowser = func() {}
+	chromiumLauncher = &launcher{
+		programs: []string{"chromium", "chromium-browser", "google-chrome"}, start: startChromium,
+	}
+	firefoxLauncher = &launcher{programs: []string{"firefox", "firefox-esr"}, start: startFirefox}
+	launchers       = []*launcher{chromiumLauncher, firefoxLauncher}
+
+	errUnavailable = errors.New("the page cannot be shown")
 )
 
 func TestMain(m *testing.M) {
 	m.Run()
-	stopSharedBrowser()
+	for _, l := range launchers {
+		if l.browser != nil {
+			l.browser.stop()
+		}
+	}
+}
+
+func (l *launcher) launch() (browser, error) {
+	for _, name := range l.programs {
+		if path, err := exec.LookPath(name); err == nil {
+			return l.start(path)
+		}
+	}
+	return nil, fmt.Errorf("%w: there is no %s on PATH", errUnavailable, l.programs[0])
+}
+
+// tab returns that of the browser. Anything that comes to its console fails the test.
+func (l *launcher) tab(t *testing.T) tab {
+	t.Helper()
+	if l.browser == nil && l.err == nil {
+		l.browser, l.err = l.launch()
+	}
+	if errors.Is(l.err, errUnavailable) {
+		t.Skip(l.err)
+	} else if l.err != nil {
+		t.Fatalf("starting %s: %v", l.programs[0], l.err)
+	}
+	t.Cleanup(func() {
+		for _, complaint := range l.browser.complaints() {
+			t.Errorf("the console says: %s", complaint)
+		}
+	})
+	return tab{t, l.browser}
+}
+
+// inEachBrowser runs a test in each. The tests of what is unlikely to differ take only Chromium, through open.
+func inEachBrowser(t *testing.T, test func(t *testing.T, b tab)) {
+	t.Helper()
+	for _, l := range launchers {
+		t.Run(l.programs[0], func(t *testing.T) { test(t, l.tab(t)) })
+	}
 }
 
 func open(t *testing.T, page []byte) tab {
 	t.Helper()
-	if sharedBrowser == nil {
-		sharedBrowser, stopSharedBrowser = newBrowser(findBrowser(t))
-	}
-	return openIn(sharedBrowser, t, page)
-}
-
-// openIn shows a page from a file, as a user would. Anything on the console fails the test; that includes
-// an exception, a WebGL error, and a request that the page's security policy has blocked.
-func openIn(browser context.Context, t *testing.T, page []byte) tab {
-	t.Helper()
-	if err := chromedp.Do(browser); err != nil {
-		t.Fatalf("starting the browser: %v", err)
-	}
-	path := filepath.Join(t.TempDir(), "page.html")
-	if err := os.WriteFile(path, page, 0o600); err != nil {
-		t.Fatal(err)
-	}
-	ctx, stop := context.WithTimeout(browser, 5*time.Minute)
-	messages, done := chromedp.Console(ctx), make(chan struct{})
-	go func() {
-		defer close(done)
-		for message, err := range messages {
-			if err != nil {
-				return
-			}
-			if !strings.Contains(message.Text, "Performance") { // the software driver's remarks on screenshots
-				t.Errorf("the console says: %v", message)
-			}
-		}
-	}()
-	t.Cleanup(func() {
-		stop()
-		<-done
-	})
-	b := tab{t, ctx}
-	address := url.URL{Scheme: "file", Path: "/" + strings.TrimPrefix(filepath.ToSlash(path), "/")}
-	b.do(chromedp.EmulateViewport(int64(window.X), int64(window.Y), chromedp.EmulateTouch),
-		chromedp.Navigate(address.String()))
-	b.await(`!document.getElementById("message").textContent.startsWith("Loading")`)
+	b := chromiumLauncher.tab(t)
+	b.open(page, desktop)
 	return b
 }
 
-func (b tab) do(steps ...chromedp.Action[chromedp.Void]) {
+// A tab is a browser in the hands of a test, which an error ends.
+type tab struct {
+	t       *testing.T
+	browser browser
+}
+
+func (b tab) must(err error) {
 	b.t.Helper()
-	if err := chromedp.Do(b.ctx, steps...); err != nil {
+	if err != nil {
 		b.t.Fatal(err)
 	}
 }
 
-func get[T any](b tab, action chromedp.Action[T]) T {
+// open shows a page from a file, as a user would.
+func (b tab) open(page []byte, window image.Point) {
 	b.t.Helper()
-	value, err := chromedp.Run(b.ctx, action)
-	if err != nil {
-		b.t.Fatal(err)
-	}
+	path := filepath.Join(b.t.TempDir(), "page.html")
+	b.must(os.WriteFile(path, page, 0o600))
+	address := url.URL{Scheme: "file", Path: "/" + strings.TrimPrefix(filepath.ToSlash(path), "/")}
+	b.must(b.browser.show(address.String(), window))
+	b.await(`!document.getElementById("message").textContent.startsWith("Loading")`)
+}
+
+func get[T any](b tab, format string, args ...any) (value T) {
+	b.t.Helper()
+	text, err := b.browser.evaluate(fmt.Sprintf(format, args...))
+	b.must(err)
+	b.must(json.Unmarshal(text, &value))
 	return value
 }
 
 // await lets two frames pass, in which input arrives, and then more until a condition holds.
 func (b tab) await(condition string) {
 	b.t.Helper()
-	script := fmt.Sprintf(`(async () => { for (let n = 0; n < 2 || !(%s); n++) `+
+	get[bool](b, `(async () => { for (let n = 0; n < 2 || !(%s); n++) `+
 		`await new Promise(requestAnimationFrame); return true })()`, condition)
-	get(b, chromedp.Evaluate[bool](script, chromedp.EvalAwaitPromise))
+}
+
+// settle waits until all lines are drawn.
+func (b tab) settle() {
+	b.t.Helper()
+	b.await(`document.getElementById("stage").ariaBusy === "false"`)
 }
 
 // text returns what can be read in an element, with single spaces.
 func (b tab) text(selector string) string {
 	b.t.Helper()
-	script := fmt.Sprintf(`((e) => e.hidden ? "" : e.innerText)(document.querySelector(%q))`, selector)
-	return strings.Join(strings.Fields(get(b, chromedp.Evaluate[string](script))), " ")
+	text := get[string](b, `((e) => e.hidden ? "" : e.innerText)(document.querySelector(%q))`, selector)
+	return strings.Join(strings.Fields(text), " ")
 }
 
-func (b tab) press(selector string) { b.do(chromedp.Click(chromedp.CSS(selector))) }
-
-func (b tab) choose(color string) {
+func (b tab) expect(selector, want string) {
 	b.t.Helper()
-	get(b, chromedp.Evaluate[bool](fmt.Sprintf(
-		`Object.assign(document.getElementById("color"), {value: %q}).dispatchEvent(new Event("change"))`, color)))
+	if b.settle(); b.text(selector) != want {
+		b.t.Errorf("%s says %q, not %q", selector, b.text(selector), want)
+	}
 }
 
-// look returns the window, once all lines are drawn.
-func (b tab) look() image.Image {
+// bounds scrolls to an element, and returns where it is.
+func (b tab) bounds(selector string) image.Rectangle {
 	b.t.Helper()
-	b.await(`document.getElementById("stage").ariaBusy === "false"`)
-	shot, err := chromedp.Call(b.ctx, cdppage.CaptureScreenshot,
-		cdppage.CaptureScreenshotParams{OptimizeForSpeed: new(true)})
-	if err != nil {
-		b.t.Fatal(err)
+	r := get[[4]int](b, `((e) => { e.scrollIntoView({block: "nearest"}); const r = e.getBoundingClientRect(); `+
+		`return [r.left, r.top, r.right, r.bottom].map(Math.round) })(document.querySelector(%q))`, selector)
+	return image.Rect(r[0], r[1], r[2], r[3])
+}
+
+// set gives a list or a slider a value.
+func (b tab) set(selector string, value any) {
+	b.t.Helper()
+	get[bool](b, `["input", "change"].every((name) => `+
+		`Object.assign(document.querySelector(%q), {value: %q}).dispatchEvent(new Event(name)))`,
+		selector, fmt.Sprint(value))
+}
+
+// listen makes written return the texts that are drawn on a canvas from now on.
+func (b tab) listen() {
+	b.t.Helper()
+	get[bool](b, `(({prototype: p}) => { const {clearRect, fillText} = p;
+		p.clearRect = function (...all) { window.written = []; clearRect.apply(this, all) };
+		p.fillText = function (text, x, y) {
+			const {e, f} = this.getTransform(), r = this.canvas.getBoundingClientRect();
+			written.push({text, at: {x: Math.round(r.left + e), y: Math.round(r.top + f)}});
+			fillText.call(this, text, x, y);
+		};
+		return true })(CanvasRenderingContext2D)`)
+}
+
+// written returns where each text of the last frame has its middle.
+func (b tab) written() map[string]image.Point {
+	b.t.Helper()
+	b.settle()
+	places := map[string]image.Point{}
+	for _, label := range get[[]struct {
+		Text string
+		At   image.Point
+	}](b, "written") {
+		places[label.Text] = label.At
 	}
-	img, err := png.Decode(bytes.NewReader(shot.Data))
-	if err != nil {
-		b.t.Fatal(err)
-	}
+	return places
+}
+
+func (b tab) drag(from, by image.Point, held button) {
+	b.must(b.browser.drag(from, from.Add(by), held))
+}
+func (b tab) hover(at image.Point)              { b.drag(at, image.Point{}, noButton) }
+func (b tab) click(at image.Point)              { b.drag(at, image.Point{}, leftButton) }
+func (b tab) press(selector string)             { b.click(middle(b.bounds(selector))) }
+func (b tab) scroll(at image.Point, pixels int) { b.must(b.browser.scroll(at, pixels)) }
+func (b tab) touch(places ...[]image.Point)     { b.must(b.browser.touch(places)) }
+func (b tab) typeKeys(keys string)              { b.must(b.browser.typeKeys(keys)) }
+
+// window returns a picture of it, once all lines are drawn.
+func (b tab) window() image.Image {
+	b.t.Helper()
+	b.settle()
+	shot, err := b.browser.screenshot()
+	b.must(err)
+	img, err := png.Decode(bytes.NewReader(shot))
+	b.must(err)
 	return img
 }
 
-// A hue tells a colour of the data from the greys of all else.
-type hue func(r, g, b int) bool
-
-func yellow(r, g, b int) bool { return r > b+60 && g > b+60 }
-func purple(r, g, b int) bool { return r > g+15 && b > g+25 }
-func teal(r, g, _ int) bool   { return g > r+40 }
-
-// find returns the bounds of the stage's pixels of a hue.
-func (b tab) find(match hue) (bounds image.Rectangle) {
+// look returns a picture of the stage, inside the ring that shows its focus.
+func (b tab) look() sight {
 	b.t.Helper()
-	img := b.look()
-	for y := stage.Min.Y; y < stage.Max.Y; y++ {
-		for x := stage.Min.X; x < stage.Max.X; x++ {
-			if red, green, blue, _ := img.At(x, y).RGBA(); match(int(red>>8), int(green>>8), int(blue>>8)) {
-				bounds = bounds.Union(image.Rect(x, y, x+1, y+1))
-			}
-		}
-	}
-	return bounds
+	return sight{b.window(), b.bounds("#stage").Inset(5)}
 }
 
-func (b tab) mouse(event input.DispatchMouseEventParams, at image.Point) {
-	b.t.Helper()
-	event.X, event.Y = float64(at.X), float64(at.Y)
-	if _, err := chromedp.Call(b.ctx, input.DispatchMouseEvent, event); err != nil {
-		b.t.Fatal(err)
-	}
-}
-
-// drag presses the left button, or the right, and lets go after a move. With no move it is a click.
-func (b tab) drag(from, by image.Point, right bool) {
-	b.t.Helper()
-	event := input.DispatchMouseEventParams{Type: "mousePressed", Button: "left", Buttons: 1, ClickCount: 1}
-	if right {
-		event.Button, event.Buttons = "right", 2
-	}
-	b.mouse(event, from)
-	event.Type = "mouseMoved"
-	b.mouse(event, from.Add(by))
-	event.Type, event.Buttons = "mouseReleased", 0
-	b.mouse(event, from.Add(by))
-}
-
-// touch puts fingers down at the first places, moves them through the others, and lifts them.
-func (b tab) touch(places ...[]image.Point) {
-	b.t.Helper()
-	for i, fingers := range append(places, nil) {
-		event := input.DispatchTouchEventParams{Type: "touchMove", TouchPoints: []*input.TouchPoint{}}
-		switch i {
-		case 0:
-			event.Type = "touchStart"
-		case len(places):
-			event.Type = "touchEnd"
-		}
-		for id, at := range fingers {
-			event.TouchPoints = append(event.TouchPoints,
-				&input.TouchPoint{X: float64(at.X), Y: float64(at.Y), ID: new(float64(id))})
-		}
-		if _, err := chromedp.Call(b.ctx, input.DispatchTouchEvent, event); err != nil {
-			b.t.Fatal(err)
-		}
-	}
-}
+func (b tab) find(match hue) image.Rectangle { return b.look().find(match) }

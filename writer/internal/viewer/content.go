@@ -3,6 +3,7 @@ package viewer
 import (
 	"cmp"
 	"context"
+	"maps"
 	"math"
 	"slices"
 
@@ -20,6 +21,9 @@ const (
 type content struct {
 	Caption      string           `json:"caption"`
 	Thinned      bool             `json:"thinned"`
+	Light        bool             `json:"light"`
+	EndsOnly     bool             `json:"endsOnly"`
+	BothWays     bool             `json:"bothWays"`
 	Flat         bool             `json:"flat"`
 	Half         scene.Point      `json:"half"`
 	Outline      [][2]scene.Point `json:"outline,omitempty"`
@@ -28,17 +32,21 @@ type content struct {
 	Core         *scene.Core      `json:"core,omitempty"`
 	Section      [][2]scene.Point `json:"section,omitempty"`
 	Rulers       []scene.Ruler    `json:"rulers"`
+	Gauges       []scene.Gauge    `json:"gauges"`
+	Polar        *scene.Polar     `json:"polar,omitempty"`
 	View         scene.View       `json:"view"`
 	LineWidth    float64          `json:"lineWidth"`
 	DotWidth     float64          `json:"dotWidth"`
 	Color        string           `json:"color"`
 	Colorings    []coloring       `json:"colorings"`
-	Reasons      map[int]string   `json:"reasons"`
+	Reasons      []reason         `json:"reasons"`
 	Sources      []string         `json:"sources,omitempty"`
-	LengthUnit   string           `json:"lengthUnit"`
+	Length       scene.Measure    `json:"length"`
 	RoughLengths bool             `json:"roughLengths"`
 	PlaceSteps   int              `json:"placeSteps"`
-	DelaySteps   int              `json:"delaySteps"`
+	Moments      []scene.Tick     `json:"moments,omitempty"`
+	Motion       string           `json:"-"`
+	ClockSteps   int              `json:"clockSteps"`
 	Columns      []byte           `json:"columns"`
 }
 
@@ -48,7 +56,16 @@ type coloring struct {
 	Palette []byte `json:"palette"`
 }
 
-func describe(ctx context.Context, sample *scene.Sample, view *scene.View) (*content, error) {
+type reason struct {
+	Reason scene.Reason `json:"reason"`
+	Name   string       `json:"name"`
+	// Ends counts those of the whole trace, and Held those on the page.
+	Ends int64 `json:"ends"`
+	Held int64 `json:"held"`
+}
+
+func (v *Writer) describe(ctx context.Context) (*content, error) {
+	sample := v.sampler.Finish()
 	frame := &sample.Frame
 	surface, err := sample.Surface(ctx)
 	if err != nil {
@@ -56,14 +73,19 @@ func describe(ctx context.Context, sample *scene.Sample, view *scene.View) (*con
 	}
 	c := &content{
 		Caption: sample.Caption(), Thinned: sample.Thinned(), Flat: frame.Flat, Half: frame.Half(),
-		Outline: frame.Outline(), Section: surface.Section, View: frame.View(view), Color: sample.Color,
-		Guides: frame.Guides(), Labels: frame.Labels(), Core: frame.Core(),
-		Reasons: map[int]string{}, Sources: sample.Schema.Sources, RoughLengths: sample.RoughLengths(),
-		LengthUnit: frame.LengthUnit, PlaceSteps: placeSteps, DelaySteps: delaySteps,
+		Outline: frame.Outline(), Section: surface.Section, View: frame.View(v.view), Color: sample.Color,
+		Guides: frame.Guides(), Labels: frame.Labels(), Core: frame.Core(), Polar: frame.Polar(),
+		Reasons: reasonsOf(sample, v.tally), Sources: sample.Schema.Sources, RoughLengths: sample.RoughLengths(),
+		Length: sample.LengthMeasure(), PlaceSteps: placeSteps,
+		Light: v.opts.Light, EndsOnly: sample.Schema.Last, BothWays: sample.Schema.Direction == flow.Both,
 	}
 	c.LineWidth, c.DotWidth = sample.Thickness()
 	for a := range frame.Dimensions() {
-		c.Rulers = append(c.Rulers, frame.Axes[a].Ruler(max(int(2*rulerParts*c.Half[a]+0.5), 5)))
+		if frame.Flat {
+			c.Gauges = append(c.Gauges, frame.Axes[a].Gauge())
+		} else {
+			c.Rulers = append(c.Rulers, frame.Axes[a].Ruler(max(int(2*rulerParts*c.Half[a]+0.5), 5)))
+		}
 	}
 
 	// In the order of their ranks, the first lines are a fair sample of all, which is what a slow frame shows.
@@ -71,7 +93,7 @@ func describe(ctx context.Context, sample *scene.Sample, view *scene.View) (*con
 		return cmp.Compare(a.Rank, b.Rank)
 	})
 	out := newColumns(ctx)
-	c.addLines(out, sample, lines)
+	addLines(out, lines)
 	c.addPoints(out, sample, lines)
 	for a := range 3 {
 		out.add(len(surface.Vertices), 1, func(i int) int64 { return quantize(surface.Vertices[i][a]) })
@@ -81,20 +103,22 @@ func describe(ctx context.Context, sample *scene.Sample, view *scene.View) (*con
 	return c, err
 }
 
-func (c *content) addLines(out *columns, sample *scene.Sample, lines []scene.Line) {
+func reasonsOf(sample *scene.Sample, all scene.Tally) []reason {
+	reasons, held := []reason{}, sample.Tally()
+	for _, r := range slices.Sorted(maps.Keys(all)) {
+		reasons = append(reasons, reason{Reason: r, Name: sample.ReasonName(r), Ends: all[r], Held: held[r]})
+	}
+	return reasons
+}
+
+func addLines(out *columns, lines []scene.Line) {
 	out.add(len(lines), 0, func(i int) int64 { return int64(lines[i].Count) })
 	out.add(len(lines), 1, func(i int) int64 { return lines[i].ID >> 32 })
 	out.add(len(lines), 0, func(i int) int64 { return lines[i].ID & math.MaxUint32 })
 	out.add(len(lines), 1, func(i int) int64 { return int64(math.Float32bits(lines[i].Length)) })
 	out.add(len(lines), 0, func(i int) int64 { return int64(lines[i].Source) })
 	for end := range 2 {
-		out.add(len(lines), 0, func(i int) int64 {
-			reason := lines[i].Reasons[end]
-			if _, named := c.Reasons[int(reason)]; !named && reason != scene.Reason(flow.NotTraced) {
-				c.Reasons[int(reason)] = sample.ReasonName(reason)
-			}
-			return int64(reason)
-		})
+		out.add(len(lines), 0, func(i int) int64 { return int64(lines[i].Reasons[end]) })
 	}
 }
 
@@ -114,8 +138,7 @@ func (c *content) addPoints(out *columns, sample *scene.Sample, lines []scene.Li
 		}
 		return 0
 	})
-	delay := delays(sample)
-	out.add(len(order), 1, func(i int) int64 { return delay(int(order[i])) })
+	c.addClock(out, sample, order)
 	for _, name := range sample.Colors() {
 		if out.err != nil {
 			return
@@ -123,7 +146,7 @@ func (c *content) addPoints(out *columns, sample *scene.Sample, lines []scene.Li
 		colored := sample.Coloring(name)
 		out.add(len(order), 1, func(i int) int64 { return int64(colored.Tones[order[i]]) })
 		var palette []byte
-		for _, paint := range colored.Palette {
+		for _, paint := range colored.On(c.Light).Palette {
 			palette = append(palette, paint.R, paint.G, paint.B, paint.A)
 		}
 		c.Colorings = append(c.Colorings, coloring{colored.Legend, name, palette})

@@ -13,6 +13,7 @@ import (
 	"github.com/golang/geo/r3"
 
 	"github.com/flowtrace/flowtrace/flow"
+	"github.com/flowtrace/flowtrace/writer/internal/scene"
 	"github.com/flowtrace/flowtrace/writer/internal/scene/scenetest"
 )
 
@@ -25,8 +26,14 @@ var (
 
 func page(t testing.TB, opts Options, batches ...*flow.Lines) []byte {
 	t.Helper()
+	return limitedPage(t, opts, limits, batches...)
+}
+
+// limitedPage lets a few lines be thinned as many would be.
+func limitedPage(t testing.TB, opts Options, limits scene.Limits, batches ...*flow.Lines) []byte {
+	t.Helper()
 	var data bytes.Buffer
-	v, err := New(&data, opts)
+	v, err := newWriter(&data, opts, limits)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -41,12 +48,20 @@ func page(t testing.TB, opts Options, batches ...*flow.Lines) []byte {
 	return data.Bytes()
 }
 
-// parallelLines returns parallel lines of 1000 points each, which fill a square.
-func parallelLines(count int) *flow.Lines {
+func contentOf(t *testing.T, page []byte) (c content) {
+	t.Helper()
+	if err := json.Unmarshal(contentScript.FindSubmatch(page)[1], &c); err != nil {
+		t.Fatal(err)
+	}
+	return c
+}
+
+// parallelLines returns lines that fill a square.
+func parallelLines(count, points int) *flow.Lines {
 	lines := make([]scenetest.Line, count)
 	for i := range lines {
 		y := float64(i) / float64(count)
-		lines[i] = scenetest.Straight(r3.Vector{Y: y}, r3.Vector{X: 1, Y: y}, 1000, 1)
+		lines[i] = scenetest.Straight(r3.Vector{Y: y}, r3.Vector{X: 1, Y: y}, points, 1)
 	}
 	return scenetest.Batch(scenetest.Schema(square), lines...)
 }
@@ -64,10 +79,8 @@ func TestBytesIgnoreBatches(t *testing.T) {
 
 func TestAwkwardLinesGiveSoundJSON(t *testing.T) {
 	for seed := range uint64(150) {
-		var got content
-		err := json.Unmarshal(contentScript.FindSubmatch(page(t, Options{}, scenetest.Awkward(seed)))[1], &got)
-		if err != nil || got.Half[0] <= 0 {
-			t.Errorf("seed %d: the box reaches %v (%v)", seed, got.Half, err)
+		if got := contentOf(t, page(t, Options{}, scenetest.Awkward(seed))); got.Half[0] <= 0 {
+			t.Errorf("seed %d: the box reaches %v", seed, got.Half)
 		}
 	}
 }
@@ -104,10 +117,7 @@ func BenchmarkTwoMillionPoints(b *testing.B) {
 func TestASectionIsFacedAndColouredBySeed(t *testing.T) {
 	batch := scenetest.Crossings(scenetest.Schema(cube).Grid, flow.Section{Normal: r3.Vector{Z: 1}}, cube,
 		[]r3.Vector{{}, square})
-	var got content
-	if err := json.Unmarshal(contentScript.FindSubmatch(page(t, Options{}, batch))[1], &got); err != nil {
-		t.Fatal(err)
-	}
+	got := contentOf(t, page(t, Options{}, batch))
 	if !got.Flat || got.Color != "id" || got.Caption != "2 crossings of z = 0 by 1 line" {
 		t.Errorf("the page is flat: %v, coloured by %s, and says %q", got.Flat, got.Color, got.Caption)
 	}

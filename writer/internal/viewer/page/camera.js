@@ -7,6 +7,9 @@ const EYE_DISTANCE = 4.5;
 /** The depth buffer's reach to either side of the target, in the same unit. */
 export const DEPTH_REACH = 8;
 
+/** The pixels that a flat scene leaves for its axes. */
+export const MARGINS = { left: 76, right: 24, top: 26, bottom: 50 };
+
 /** @type {(value: number, least: number, most: number) => number} */
 export const clamp = (value, least, most) => Math.min(Math.max(value, least), most);
 
@@ -32,8 +35,10 @@ export class Camera {
   /**
    * @param {Vector} half
    * @param {View} view
+   * @param {boolean} flat A flat scene does not turn.
    */
-  constructor(half, view) {
+  constructor(half, view, flat) {
+    this.flat = flat;
     this.half = half;
     this.radius = Math.hypot(...half);
     this.view = view;
@@ -59,23 +64,27 @@ export class Camera {
   }
 
   /**
-   * Sets the size of the screen, and makes the box fill it at zoom 1, apart from a strip at the right.
+   * Sets the size of the screen, and makes the box fill it at zoom 1.
    * @param {number} width
    * @param {number} height
-   * @param {number} reserved
    */
-  fit(width, height, reserved) {
-    const plain = new Camera(this.half, this.view);
+  fit(width, height) {
+    const plain = new Camera(this.half, this.view, this.flat);
     const corners = [0, 1, 2, 3, 4, 5, 6, 7].map((index) => plain.pixel(boxCorner(this.half, index)));
     const [xs, ys] = [0, 1].map((a) => corners.map((corner) => corner[a]));
     const [left, right, top, bottom] = [Math.min(...xs), Math.max(...xs), Math.min(...ys), Math.max(...ys)];
-    const room = [Math.max(width - reserved - 170, width * 0.62), Math.max(height - 130, height * 0.6)];
+    // The labels of a solid box can lie on any side.
+    const side = Math.min(0.16 * width, 80);
+    const margins = this.flat ? MARGINS : { left: side + 10, right: side - 10, top: 0.07 * height, bottom: 60 };
+    const room = [width - margins.left - margins.right, height - margins.top - margins.bottom].map((x) =>
+      Math.max(x, 20),
+    );
     this.width = width;
     this.height = height;
     this.fitted = Math.min(room[0] / (right - left), room[1] / (bottom - top));
     this.center = [
-      (width - reserved + 20 - this.fitted * (left + right)) / 2,
-      (height - 30 - this.fitted * (top + bottom)) / 2,
+      margins.left + (room[0] - this.fitted * (left + right)) / 2,
+      margins.top + (room[1] - this.fitted * (top + bottom)) / 2,
     ];
   }
 
@@ -103,6 +112,31 @@ export class Camera {
     return this.project(point, 0, [0, 0, 0]);
   }
 
+  /**
+   * Returns the point of a flat scene at a pixel.
+   * @type {(x: number, y: number) => Vector}
+   */
+  place(x, y) {
+    const { target, center, scale } = this;
+    return [target[0] + (x - center[0]) / scale, target[1] - (y - center[1]) / scale, 0];
+  }
+
+  /**
+   * Moves to the middle one of some points, unless one is in view. Tells whether it has moved.
+   * @param {Float32Array} points
+   */
+  reveal(points) {
+    const { left, right, top, bottom } = this.flat ? MARGINS : { left: 0, right: 0, top: 0, bottom: 0 };
+    const at = [0, 0, 0];
+    for (let i = 0; i < points.length; i += 3) {
+      const [x, y] = this.project(points, i, at);
+      if (x > left - 1 && x < this.width - right + 1 && y > top - 1 && y < this.height - bottom + 1) return false;
+    }
+    const middle = 3 * Math.floor(points.length / 6);
+    if (points.length > 0) this.target = [...points.subarray(middle, middle + 3)];
+    return true;
+  }
+
   /** Returns the same projection as a matrix for WebGL. */
   matrix() {
     const w = this.toEye.map((x) => -x * this.convergence);
@@ -124,6 +158,12 @@ export class Camera {
    */
   faces(axis, coordinate) {
     return (this.toEye[axis] - (coordinate - this.target[axis]) * this.convergence) * Math.sign(coordinate) > 1e-9;
+  }
+
+  /** @type {(dx: number, dy: number, panning: boolean) => void} */
+  drag(dx, dy, panning) {
+    if (this.flat || panning) this.pan(dx, dy);
+    else this.orbit(dx, dy);
   }
 
   /** @type {(dx: number, dy: number) => void} */

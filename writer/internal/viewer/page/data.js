@@ -5,8 +5,22 @@
 /** @typedef {{azimuth: number, elevation: number, parallel: boolean}} View */
 
 /**
+ * An axis of a flat scene, whose coordinate at x is center + x / scale.
+ * @typedef {object} Gauge
+ * @property {string} name It is empty where the axis has no ticks.
+ * @property {string} unit
+ * @property {string} remark What follows the unit in a title.
+ * @property {boolean} degrees
+ * @property {string} compass For degrees, the letters of the negative and the positive side, if they have any.
+ * @property {number} center
+ * @property {number} scale
+ */
+
+/**
  * @typedef {object} Legend
  * @property {string} name
+ * @property {string} title
+ * @property {Ruler["ticks"]} ticks
  * @property {boolean} bar Tones 0 to 254 are a scale, on which the ticks lie from 0 to 1.
  * @property {boolean} under Some values lie below the scale.
  * @property {boolean} over Some values lie above it.
@@ -16,7 +30,9 @@
 
 /**
  * @typedef {object} Content
- * @property {boolean} thinned
+ * @property {boolean} light
+ * @property {boolean} endsOnly
+ * @property {boolean} bothWays
  * @property {boolean} flat The domain is the plane z = 0.
  * @property {Vector} half The box's positive corner.
  * @property {Vector[][]} [outline] The domain's edges, where they are not the box's.
@@ -24,18 +40,21 @@
  * @property {{text: string, at: Vector, beside: Vector}[]} [labels] The names of guides that are a graticule.
  * @property {{center: Vector, radius: number}} [core] The inner sphere of a shell.
  * @property {Vector[][]} [section] Where meshes cut a flat domain.
- * @property {Ruler[]} rulers
+ * @property {Ruler[]} rulers Those of a solid scene.
+ * @property {Gauge[]} gauges Those of a flat one.
+ * @property {{pole: number, turn: number}} [polar] The stereographic projection of a polar map.
  * @property {View} view
  * @property {number} lineWidth
  * @property {number} dotWidth
  * @property {string} color The name of the first colouring to show.
- * @property {(Legend & Ruler)[]} colorings
- * @property {Record<number, string>} reasons
+ * @property {Legend[]} colorings
+ * @property {{reason: number, name: string, ends: number, held: number}[]} reasons Held counts the ends on the page.
  * @property {string[]} [sources]
- * @property {string} lengthUnit
+ * @property {{unit: string, size: number}} length Lengths over the size are in the unit.
  * @property {boolean} roughLengths
  * @property {number} placeSteps Steps of a coordinate to a scene unit.
- * @property {number} delaySteps Steps of a delay to a second.
+ * @property {{at: number, label: string}[]} [moments] The times of pathlines that the slider stops at, from 0 to 1.
+ * @property {number} clockSteps Steps of the clock to its unit.
  * @property {string} columns
  */
 
@@ -75,13 +94,15 @@ function columnReader(bytes) {
 /**
  * Returns the sum of the values before each one, and then that of all.
  * @param {Float64Array} values
- * @param {number} unit
  */
-function runningSums(values, unit) {
-  const sums = new Float64Array(values.length + 1);
-  for (let i = 0; i < values.length; i++) sums[i + 1] = sums[i] + values[i] / unit;
+function runningSums(values) {
+  const sums = new Int32Array(values.length + 1);
+  for (let i = 0; i < values.length; i++) sums[i + 1] = sums[i] + values[i];
   return sums;
 }
+
+/** @type {(high: Float64Array, low: Float64Array) => BigInt64Array} */
+const joinHalves = (high, low) => BigInt64Array.from(high, (half, i) => (BigInt(half) << 32n) + BigInt(low[i]));
 
 /** @param {Content} content */
 export async function unpack(content) {
@@ -96,9 +117,8 @@ export async function unpack(content) {
   // The order is that of the columns.
   return {
     /** Line l has the points from starts[l] up to starts[l + 1]. */
-    starts: new Int32Array(runningSums(column(), 1)),
-    idsHigh: new Int32Array(column()),
-    idsLow: new Uint32Array(column()),
+    starts: runningSums(column()),
+    ids: joinHalves(column(), column()),
     lengths: new Float32Array(new Uint32Array(column()).buffer),
     sources: new Int32Array(column()),
     /** The reasons of the backward ends and of the forward ends; 0 was not traced. */
@@ -107,8 +127,8 @@ export async function unpack(content) {
     points: places(),
     /** Whether a segment leads from a point to the next. */
     joined: new Uint8Array(column()),
-    /** The second at which a particle that ran through all lines would pass each point. */
-    clock: runningSums(column(), content.delaySteps),
+    /** When a particle passes each point: for pathlines as moments count, and else in seconds of play. */
+    clock: column().map((steps) => steps / content.clockSteps),
     /** The tone of each point, for each colouring. */
     tones: content.colorings.map(() => new Uint8Array(column())),
     vertices: places(),

@@ -1,32 +1,40 @@
 // Holds the page's state, connects the controls to it, and runs the frames.
 
 /** @import { Content, Trace, View } from "./data.js" */
-import { Box } from "./box.js";
+/** @import { Selection } from "./filter.js" */
 import { Camera } from "./camera.js";
-import { attachControls } from "./controls.js";
+import { Choice } from "./choice.js";
 import { fromBase64, unpack } from "./data.js";
-import { buildFilter, byId, showDetails, showLegend, showMessage } from "./panel.js";
-import { Particles } from "./particles.js";
+import { byId, say } from "./dom.js";
+import { Filter } from "./filter.js";
+import { attachKeys } from "./keys.js";
+import { colorsOf, showLegends } from "./legend.js";
+import { grouped } from "./numbers.js";
+import { Overlay } from "./overlay.js";
+import { Drifters, Swarm } from "./particles.js";
 import { pickLine } from "./pick.js";
+import { Player } from "./player.js";
+import { attachPointer } from "./pointer.js";
 import { Renderer } from "./renderer.js";
+import { Thinning } from "./thinning.js";
 
 class Page {
   stage = byId("stage", HTMLElement);
   color = byId("color", HTMLSelectElement);
-  play = byId("play", HTMLButtonElement);
-  pace = byId("pace", HTMLInputElement);
   meshes = byId("meshes", HTMLInputElement);
+  thin = byId("thin", HTMLInputElement);
 
-  /** The lines that pass the filter. @type {Int32Array} */
-  lines = new Int32Array();
-  selected = -1;
-  playing = false;
-  seconds = 0;
-  /** @type {Particles | undefined} */
-  particles;
+  /** What the filter and the thinning leave. It is null when it has to be made anew. @type {Selection | null} */
+  drawn = null;
+  /** @type {Thinning | null} */
+  thinning = null;
+  /** @type {Drifters | Swarm | null} */
+  particles = null;
+  /** The CSS colour of each tone. @type {string[]} */
+  colors = [];
 
   scheduled = false;
-  boxIsStale = true;
+  overlayIsStale = true;
   lastFrame = 0;
   /** The last frame drew a moving view, and had no time for all lines. */
   wasRushed = false;
@@ -39,25 +47,28 @@ class Page {
   constructor(gl, content, trace) {
     this.content = content;
     this.trace = trace;
-    this.camera = new Camera(content.half, content.view);
+    this.hasLines = trace.joined.includes(1);
+    this.camera = new Camera(content.half, content.view, content.flat);
     this.renderer = new Renderer(gl, content, trace, this.camera);
-    this.box = new Box([byId("back", HTMLCanvasElement), byId("front", HTMLCanvasElement)], content, this.camera);
-    this.filter = buildFilter(content, trace);
+    this.overlay = new Overlay(content, trace, this.camera);
+    this.filter = new Filter(content, trace, () => this.refilter());
+    this.filtered = this.filter.select();
+    this.choice = new Choice(content, trace, () => this.showChoice());
+    this.player = new Player(content, () => this.refresh());
     this.connectPanel();
     this.connectStage(gl);
-    this.restyle();
+    this.choice.offer(this.filtered.lines);
+    this.recolor();
     this.resize();
   }
 
   connectPanel() {
     const { content, trace } = this;
     this.color.append(...content.colorings.map(({ name }) => new Option(name, name, false, name === content.color)));
-    this.color.addEventListener("change", () => this.restyle());
-    byId("reasons", HTMLElement).addEventListener("change", () => this.restyle());
+    this.color.addEventListener("change", () => this.recolor());
     byId("mesh-switch", HTMLElement).hidden = trace.triangles.length === 0;
-    this.meshes.addEventListener("change", () => this.redraw());
-    this.play.disabled = !trace.joined.includes(1);
-    this.play.addEventListener("click", () => this.togglePlay());
+    for (const box of [this.meshes, this.thin]) box.addEventListener("change", () => this.redraw());
+    document.body.classList.toggle("is-still", !this.hasLines);
     for (const button of byId("views", HTMLElement).querySelectorAll("button")) {
       const [azimuth, elevation] = button.value.split(",").map(Number);
       button.addEventListener("click", () =>
@@ -68,47 +79,87 @@ class Page {
 
   /** @param {WebGL2RenderingContext} gl */
   connectStage(gl) {
-    const { camera, content, trace } = this;
-    attachControls(this.stage, camera, content.flat, {
-      moved: () => this.redraw(),
-      clicked: (x, y) =>
-        this.select(pickLine(trace, this.lines, camera, [x, y], this.renderer.thickness(content.lineWidth) / 2)),
+    const { stage, camera, content, trace } = this;
+    const moved = () => this.redraw();
+    attachPointer(stage, camera, {
+      moved,
+      pointed: (pixel) => this.overlay.point(pixel),
+      clicked: (pixel) => {
+        const radius = this.renderer.thickness(content.lineWidth) / 2;
+        this.choice.choose(pickLine(trace, this.drawn ?? this.filtered, camera, pixel, radius));
+      },
     });
-    new ResizeObserver(() => this.resize()).observe(this.stage);
+    attachKeys(stage, camera, this.choice, {
+      moved,
+      reset: () => this.look(content.view),
+      toggle: () => this.hasLines && this.player.toggle(),
+    });
+    new ResizeObserver(() => this.resize()).observe(stage);
     gl.canvas.addEventListener("webglcontextlost", (event) => {
       event.preventDefault(); // asks the browser to restore it
-      showMessage("The browser has taken WebGL away from this page. Reload it if the lines do not come back.");
+      say("message", "The browser has taken WebGL away from this page. Reload it if the lines do not come back.");
     });
     gl.canvas.addEventListener("webglcontextrestored", () => {
       this.renderer = new Renderer(gl, content, trace, camera);
-      this.restyle();
+      this.recolor();
       this.resize();
-      showMessage("");
+      say("message", "");
     });
   }
 
-  /** Applies the colouring and the filter. */
-  restyle() {
+  get tones() {
+    return this.trace.tones[this.color.selectedIndex];
+  }
+
+  recolor() {
     const legend = this.content.colorings[this.color.selectedIndex];
-    const [tones, palette] = [this.trace.tones[this.color.selectedIndex], fromBase64(legend.palette)];
-    this.lines = this.filter();
-    this.renderer.show(this.lines, tones, palette);
-    this.particles = new Particles(this.trace, this.lines, tones);
-    showLegend(legend, palette);
-    if (!this.lines.includes(this.selected)) this.select(-1);
+    this.colors = colorsOf(legend);
+    this.renderer.paint(this.tones, fromBase64(legend.palette));
+    showLegends([legend]);
+    this.drawn = null;
     this.redraw();
   }
 
+  refilter() {
+    this.filtered = this.filter.select();
+    this.choice.offer(this.filtered.lines);
+    this.drawn = this.thinning = null;
+    this.redraw();
+  }
+
+  /** Returns the lines to draw at this zoom, and says if they are not all. */
+  thinned() {
+    const { content, camera, filtered } = this;
+    if (!content.flat || !this.hasLines) return filtered.lines;
+    this.thinning ??= new Thinning(this.trace, content.half, filtered.lines, camera.fitted);
+    const lines = this.thin.checked ? this.thinning.at(camera.zoom) : filtered.lines;
+    byId("thin-switch", HTMLElement).hidden = this.thinning.at(1).length === filtered.lines.length;
+    const counts = `${grouped(lines.length)} of ${grouped(filtered.lines.length)}`;
+    say("crowding", lines.length < filtered.lines.length ? `Drawing ${counts} lines; zoom in for more.` : "");
+    return lines;
+  }
+
+  /** Hands the renderer and the particles their lines, if those have changed. */
+  gather() {
+    const lines = this.thinned();
+    if (lines !== this.drawn?.lines) {
+      this.drawn = { ...this.filtered, lines };
+      this.renderer.show(this.drawn, this.tones);
+      this.particles = new (this.content.moments ? Drifters : Swarm)(this.trace, lines, this.tones);
+    }
+    return lines;
+  }
+
   fit() {
-    const { clientWidth, clientHeight } = this.stage;
-    this.camera.fit(clientWidth || 1, clientHeight || 1, clientWidth > 500 ? 110 : 0);
+    this.camera.fit(this.stage.clientWidth || 1, this.stage.clientHeight || 1);
+    if (this.thinning?.fitted !== this.camera.fitted) this.thinning = null;
     this.redraw();
   }
 
   resize() {
     this.fit();
     this.renderer.resize();
-    this.box.resize();
+    this.overlay.resize();
   }
 
   /** @param {View} view */
@@ -117,24 +168,22 @@ class Page {
     this.fit();
   }
 
-  /** @param {number} line */
-  select(line) {
-    this.selected = line;
-    this.boxIsStale = true;
-    showDetails(this.content, this.trace, line);
-    this.schedule();
+  showChoice() {
+    const { starts, points } = this.trace;
+    const { line } = this.choice;
+    if (line >= 0 && this.camera.reveal(points.subarray(3 * starts[line], 3 * starts[line + 1]))) this.redraw();
+    else this.refresh();
   }
 
-  togglePlay() {
-    this.playing = !this.playing;
-    this.play.textContent = this.playing ? "Stop" : "Play";
-    this.play.setAttribute("aria-pressed", `${this.playing}`);
-    this.schedule();
-  }
-
+  /** Asks for a frame in which the lines are drawn anew. */
   redraw() {
     this.renderer.progress = 0;
-    this.boxIsStale = true;
+    this.refresh();
+  }
+
+  /** Asks for a frame in which all else is. */
+  refresh() {
+    this.overlayIsStale = true;
     this.schedule();
   }
 
@@ -146,46 +195,49 @@ class Page {
 
   /** @param {number} now In milliseconds. */
   frame(now) {
-    const { renderer } = this;
+    const { renderer, player } = this;
     const elapsed = now - this.lastFrame;
     this.lastFrame = now;
     this.scheduled = false;
-    if (this.boxIsStale) this.drawBox();
+    player.advance(Math.min(elapsed, 100) / 1000);
+    const hasParticles = player.state !== "stopped";
+    if (this.overlayIsStale) this.drawOverlay(this.gather(), hasParticles);
     if (this.wasRushed) renderer.adapt(elapsed);
     const starting = renderer.progress === 0;
     renderer.showMeshes = this.meshes.checked;
     if (renderer.progress < 1) renderer.advance();
     this.wasRushed = starting && renderer.progress < 1;
-    if (this.playing) this.seconds += (Math.min(elapsed, 100) / 1000) * 2 ** this.pace.valueAsNumber;
-    renderer.present((this.playing && this.particles?.at(this.seconds)) || null, this.selected >= 0);
-    if (this.playing || renderer.progress < 1) this.schedule();
+    renderer.present((hasParticles && this.particles?.at(player.time)) || null, this.choice.line >= 0);
+    if (player.state === "playing" || renderer.progress < 1) this.schedule();
     this.stage.setAttribute("aria-busy", `${renderer.progress < 1}`);
   }
 
-  drawBox() {
-    const { azimuth, elevation } = this.camera.view;
-    this.boxIsStale = false;
-    this.box.draw(this.meshes.checked);
-    if (this.selected >= 0) this.box.highlight(this.trace, this.selected);
-    if (!this.content.flat) byId("angles", HTMLOutputElement).value = `${Math.round(azimuth)},${Math.round(elevation)}`;
+  /** @type {(lines: Int32Array, hasParticles: boolean) => void} */
+  drawOverlay(lines, hasParticles) {
+    this.overlayIsStale = false;
+    this.overlay.draw({
+      arrowed: this.content.flat && !hasParticles ? lines : null, // they would pass for particles
+      colorAt: (point) => this.colors[this.tones[point]],
+      chosen: this.choice.line,
+      meshes: this.meshes.checked,
+    });
   }
 }
 
 async function start() {
   /** @type {Content} */
   const content = JSON.parse(byId("content", HTMLScriptElement).text);
-  document.body.classList.toggle("is-flat", content.flat);
-  byId("caption", HTMLElement).classList.toggle("thinned", content.thinned);
   const gl = byId("lines", HTMLCanvasElement).getContext("webgl2", { antialias: false, depth: false });
   if (!gl) {
-    showMessage(
+    say(
+      "message",
       "This page needs WebGL 2, which this browser lacks or has turned off. " +
         "Try another browser, or write a .png instead.",
     );
     return;
   }
   new Page(gl, content, await unpack(content));
-  showMessage("");
+  say("message", "");
 }
 
-start().catch((error) => showMessage(`The lines cannot be shown: ${error}`));
+start().catch((error) => say("message", `The lines cannot be shown: ${error}`));

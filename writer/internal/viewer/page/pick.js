@@ -2,6 +2,7 @@
 
 /** @import { Camera } from "./camera.js" */
 /** @import { Trace } from "./data.js" */
+/** @import { Selection } from "./filter.js" */
 import { clamp } from "./camera.js";
 
 /** How many pixels a click may miss by. */
@@ -10,17 +11,18 @@ const PICK_REACH = 10;
 /**
  * Returns the foremost line that covers a pixel, or else the closest within reach, or else -1.
  * @param {Trace} trace
- * @param {Int32Array} lines Those that are shown. At equal depths, later ones are drawn on top.
+ * @param {Selection} drawn At equal depths, later lines are drawn on top.
  * @param {Camera} camera
  * @param {number[]} pixel
  * @param {number} radius Half the width of a line.
  */
-export function pickLine({ starts, joined, points }, lines, camera, [x, y], radius) {
+export function pickLine({ starts, joined, points }, { lines, hiddenDots }, camera, [x, y], radius) {
   let best = { line: -1, miss: PICK_REACH, depth: Infinity };
   const from = [0, 0, 0];
   const to = [0, 0, 0];
   for (const line of lines) {
     for (let i = starts[line]; i < starts[line + 1]; i++) {
+      if (!joined[i] && hiddenDots.has(i)) continue;
       for (let a = 0; a < 3; a++) from[a] = to[a];
       camera.project(points, 3 * i, to);
       const start = joined[i - 1] ? from : to;

@@ -5,6 +5,7 @@
 
 /** @import { Camera } from "./camera.js" */
 /** @import { Content, Trace } from "./data.js" */
+/** @import { Selection } from "./filter.js" */
 import { clamp, DEPTH_REACH } from "./camera.js";
 import { Geometry, newTexture, Program, Target } from "./gl.js";
 import { BALLS, CORE, CORE_ROWS, FINISH, GLASS, RIBBONS, ROW, SPARKS } from "./shaders.js";
@@ -68,12 +69,11 @@ export class Renderer {
   }
 
   /**
-   * Chooses the lines to draw, and their colours.
-   * @param {Int32Array} lines
+   * Sets the colours.
    * @param {Uint8Array} tones
    * @param {Uint8Array} palette
    */
-  show(lines, tones, palette) {
+  paint(tones, palette) {
     const { gl } = this;
     const padded = new Uint8Array(ROW * this.rows);
     padded.set(tones);
@@ -81,7 +81,14 @@ export class Renderer {
     gl.texSubImage2D(gl.TEXTURE_2D, 0, 0, 0, ROW, this.rows, gl.RED, gl.UNSIGNED_BYTE, padded);
     gl.bindTexture(gl.TEXTURE_2D, this.palette);
     gl.texSubImage2D(gl.TEXTURE_2D, 0, 0, 0, 256, 1, gl.RGBA, gl.UNSIGNED_BYTE, palette);
+  }
 
+  /**
+   * Chooses what to draw.
+   * @param {Selection} drawn
+   * @param {Uint8Array} tones
+   */
+  show({ lines, hiddenDots }, tones) {
     const { starts, joined, points } = this.trace;
     const strips = new Uint32Array(3 * joined.length);
     const balls = new Float32Array(4 * joined.length);
@@ -92,7 +99,7 @@ export class Renderer {
           strips[indices++] = 2 * i;
           strips[indices++] = 2 * i + 1;
           if (!joined[i]) strips[indices++] = RESTART;
-        } else {
+        } else if (!hiddenDots.has(i)) {
           for (let a = 0; a < 3; a++) balls[floats++] = points[3 * i + a];
           balls[floats++] = tones[i];
         }
@@ -129,6 +136,7 @@ export class Renderer {
       width: width * density,
       unit: camera.scale * camera.radius * density,
       isFlat: Number(this.content.flat),
+      isLight: Number(this.content.light),
       depthReach: DEPTH_REACH,
       palette: this.palette,
     };
@@ -226,13 +234,13 @@ export class Renderer {
       lineDepths: lineImage.depth,
       meshColors: meshImage.color,
       meshDepths: meshImage.depth,
-      brightness: sparks || dimmed ? 0.5 : 1,
+      contrast: sparks || dimmed ? 0.45 : 1,
     });
     gl.drawArrays(gl.TRIANGLES, 0, 3);
     if (!sparks) return;
     gl.enable(gl.BLEND);
     this.programs.sparks.use({
-      ...this.uniforms(size, 3 + 1.2 * this.thickness(this.content.lineWidth)),
+      ...this.uniforms(size, (this.content.moments ? 7 : 3) + 1.2 * this.thickness(this.content.lineWidth)),
       lineDepths: lineImage.depth,
     });
     this.sparks.setVertices(sparks);

@@ -9,7 +9,7 @@ precision highp int;
 precision highp sampler2D;
 uniform mat4 matrix;
 uniform vec2 pixels;
-uniform float width, isFlat, depthReach;
+uniform float width, isFlat, isLight, depthReach;
 uniform sampler2D palette;
 const vec3 LAMP = normalize(vec3(-0.25, 0.45, 0.86));
 
@@ -17,7 +17,7 @@ vec3 paint(float tone) { return texelFetch(palette, ivec2(tone + 0.5, 0), 0).rgb
 
 // Lights a round thing. In a plane only the rims are darkened, which keeps colours true.
 vec3 lit(vec3 color, vec3 normal) {
-  if (isFlat > 0.0) return color * (0.55 + 0.55 * normal.z);
+  if (isFlat > 0.0) return isLight > 0.0 ? color : color * (0.55 + 0.55 * normal.z);
   float shine = pow(max(dot(normal, normalize(LAMP + vec3(0, 0, 1))), 0.0), 32.0);
   return color * (0.24 + 0.5 * normal.z + 0.42 * max(dot(normal, LAMP), 0.0)) + 0.2 * shine;
 }
@@ -111,7 +111,7 @@ out vec4 result;
 void main() { result = vec4(vec3(0.49, 0.5, 0.53) * (0.45 + 0.75 * max(dot(normalize(normal), LAMP), 0.0)), 1); }`,
 };
 
-/** Particles glow over the finished picture, less so where lines hide them. */
+/** Particles stand out from the finished picture, less so where lines hide them. */
 export const SPARKS = {
   vertex: `${PREAMBLE}
 layout(location = 0) in vec4 spark; // w is the tone, plus a strength below 1
@@ -123,7 +123,7 @@ void main() {
   vec3 screen = 0.5 + 0.5 * gl_Position.xyz / gl_Position.w;
   float strength = fract(spark.w), cover = behind(screen.z) - behind(texture(lineDepths, screen.xy).r);
   gl_PointSize = width * (0.45 + 0.55 * strength) / gl_Position.w;
-  color = vec4(mix(paint(floor(spark.w)), vec3(1), 0.06 + 0.36 * pow(strength, 4.0)), 1);
+  color = vec4(mix(paint(floor(spark.w)), vec3(1.0 - isLight), 0.06 + 0.36 * pow(strength, 4.0)), 1);
   color *= strength * mix(1.0, 0.3, smoothstep(0.0, 0.5, cover));
 }`,
   fragment: `${PREAMBLE}
@@ -152,7 +152,7 @@ void main() {
   vec3 normal = normalize(cross(dFdx(place), dFdy(place)));
   float aslant = 1.0 - abs(normal.z);
   float light = 0.4 + 0.6 * max(dot(normal, LAMP), 0.0);
-  result = vec4(vec3(0.78, 0.82, 0.87) * light, 1) * (0.42 + 0.45 * aslant * aslant);
+  result = vec4(vec3(0.78, 0.82, 0.87) * (1.0 - 0.25 * isLight) * light, 1) * (0.42 + 0.45 * aslant * aslant);
 }`,
 };
 
@@ -167,7 +167,7 @@ void main() {
 }`,
   fragment: `${PREAMBLE}
 uniform sampler2D lineColors, lineDepths, meshColors, meshDepths;
-uniform float brightness;
+uniform float contrast;
 in vec2 place;
 out vec4 result;
 
@@ -190,9 +190,10 @@ void main() {
     min(texture(lineDepths, place + corner).r, texture(lineDepths, place - corner).r),
     min(texture(lineDepths, place + other).r, texture(lineDepths, place - other).r));
   if (isFlat == 0.0 && result.a > 0.0) {
-    result.rgb *= (1.0 - 0.66 * hollowness(behind(depth))) * (1.0 - 0.34 * clamp(behind(depth) + 0.2, 0.0, 1.3));
+    result.rgb *= 1.0 - (0.66 - 0.2 * isLight) * hollowness(behind(depth));
+    result.rgb = mix(result.rgb, vec3(isLight * result.a), 0.34 * clamp(behind(depth) + 0.2, 0.0, 1.3));
   }
-  result.rgb *= brightness;
+  result.rgb = mix(vec3(isLight * result.a), result.rgb, contrast);
   vec4 mesh = texture(meshColors, place);
   bool veiled = isFlat == 0.0 && texture(meshDepths, place).r < depth;
   vec4 over = 0.6 * mesh + result * (1.0 - 0.6 * mesh.a);
