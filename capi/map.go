@@ -27,7 +27,8 @@ type storedMap struct {
 // mapResult has the values, x fastest, and where their seeds lie.
 func mapResult(m *flow.Map) (r *result, err error) {
 	stored, shape := storedSchemaOf(flow.Schema{Grid: m.Field}), []int{m.Len()}
-	r, stored.Map = &result{Kind: "map"}, &storedMap{Links: m.Links, Solids: m.Solids, Lattice: m.Grid}
+	r = &result{Kind: "map", Backdrop: m.Backdrop}
+	stored.Map = &storedMap{Links: m.Links, Solids: m.Solids, Lattice: m.Grid}
 	if m.Grid != nil {
 		shape = []int{m.Grid.Axes[2].N, m.Grid.Axes[1].N, m.Grid.Axes[0].N}
 		if m.Grid.Points != nil {
@@ -89,6 +90,7 @@ func (r *result) asMap() (*flow.Map, error) {
 		return nil, usage.Errorf("the result's schema is not that of a map")
 	}
 	m := &flow.Map{Field: schema.Grid, Grid: stored.Map.Lattice, Links: stored.Map.Links, Solids: stored.Map.Solids}
+	m.Backdrop = r.Backdrop
 	if stored.Map.OwnNodes && m.Field.Validate() == nil { // or else m.Validate says why
 		m.Grid = new(cells.Centres(m.Field))
 	}

@@ -50,6 +50,7 @@ var requests = map[string]struct {
 	"open":     {(*call).open, "spec dataset"},
 	"run":      {(*call).run, "spec field seeds stdin batches density has_grid on_device"},
 	"save":     {(*call).save, "spec result"},
+	"backdrop": {(*call).backdrop, "spec field"},
 	"steps":    {(*call).steps, "result"},
 	"download": {(*call).download, "array"},
 }
@@ -119,10 +120,11 @@ func (c *call) save(r *request) (event, error) {
 		if err != nil {
 			return event{}, err
 		}
+		behind := r.Result.Backdrop
 		if r.Result.Kind == "density" {
-			return event{}, job.SaveDensity(c.ctx, r.Spec, &trace.Density{Grid: grid, Values: values})
+			return event{}, job.SaveDensity(c.ctx, r.Spec, &trace.Density{Grid: grid, Values: values, Backdrop: behind})
 		}
-		return event{}, job.SaveFTLE(c.ctx, r.Spec, &trace.FTLE{Grid: grid, Values: values})
+		return event{}, job.SaveFTLE(c.ctx, r.Spec, &trace.FTLE{Grid: grid, Values: values, Backdrop: behind})
 	}
 	if r.Result != nil && r.Result.Kind == "map" {
 		m, err := r.Result.asMap()

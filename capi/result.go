@@ -28,6 +28,8 @@ type result struct {
 	// Grid has the points of a curvilinear grid, which are too many for the Schema. Saving needs them too.
 	// Where levels follow the terrain, a point's row goes on with the height of each.
 	Grid *array `json:"grid,omitzero"`
+	// Backdrop is what a picture draws behind the result. To the caller it is only a text to keep.
+	Backdrop flow.Backdrop `json:"backdrop,omitzero"`
 }
 
 type array struct {
@@ -132,6 +134,7 @@ func store(schema flow.Schema) string { return storedSchemaOf(schema).text() }
 
 func storedSchemaOf(schema flow.Schema) storedSchema {
 	stored := storedSchema{Format: storage.FormatFor(&schema), Schema: schema}
+	stored.Backdrop = ""
 	stored.Grid.Points, stored.Curvilinear = nil, schema.Grid.Points != nil
 	stored.Grid.Heights, stored.Terrain = nil, schema.Grid.Heights != nil
 	for _, mesh := range schema.Meshes {
@@ -175,11 +178,12 @@ func (r *result) schema() (*flow.Schema, error) {
 			Triangles: hostmem.View[[3]int32](mesh.Triangles),
 		})
 	}
+	stored.Backdrop = r.Backdrop
 	return &stored.Schema, nil
 }
 
 func linesResult(schema *flow.Schema, arrays []writer.Array) *result {
-	r := &result{Kind: "lines", Schema: store(*schema)}
+	r := &result{Kind: "lines", Schema: store(*schema), Backdrop: schema.Backdrop}
 	for _, from := range arrays {
 		a := newArray(from.Name, from.Type, 1, from.Width)
 		if a.Shape[0] = len(from.Data) / a.bytes(); from.Width == 1 {
@@ -211,8 +215,8 @@ func (r *result) lines() (*flow.Lines, error) {
 }
 
 // scalarResult has exponents or a density, x fastest, and the coordinates along each axis.
-func scalarResult(kind string, grid flow.Grid, values []float32) (*result, error) {
-	r, dims := &result{Kind: kind, Schema: store(flow.Schema{Grid: grid})}, grid.Dims()
+func scalarResult(kind string, grid flow.Grid, values []float32, behind flow.Backdrop) (*result, error) {
+	r, dims := &result{Kind: kind, Schema: store(flow.Schema{Grid: grid}), Backdrop: behind}, grid.Dims()
 	err := addCopy(r, kind, "<f4", values, dims[2], dims[1], dims[0])
 	for a := 0; a < 3 && err == nil; a++ {
 		var coords []float64

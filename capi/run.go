@@ -56,7 +56,7 @@ func (c *call) runJob(ctx context.Context, r *request, field openField) (done ev
 	defer g.keeper.close()
 	if r.Density {
 		to.Density = func(density *trace.Density) (err error) {
-			done.Density, err = scalarResult("density", density.Grid, density.Values)
+			done.Density, err = scalarResult("density", density.Grid, density.Values, density.Backdrop)
 			return err
 		}
 	}
@@ -89,6 +89,16 @@ func (c *call) runJob(ctx context.Context, r *request, field openField) (done ev
 	return done, nil
 }
 
+// backdrop gives that of a trace on a field, as a result that has nothing else.
+func (c *call) backdrop(r *request) (event, error) {
+	field, ok := lookUp[openField](r.Field)
+	if !ok {
+		return event{}, job.ErrClosed
+	}
+	behind, err := field.Backdrop(c.ctx, r.Spec)
+	return event{Result: &result{Kind: "backdrop", Arrays: []*array{}, Backdrop: behind}}, err
+}
+
 var started sync.Map
 
 // keepStarted keeps a GPU's context for the next field, since making one takes a third of a second.
@@ -110,6 +120,8 @@ type gatherer struct {
 	// schema is that of the lines, and result has all else.
 	schema *flow.Schema
 	result *result
+	// backdrop is that of traced lines.
+	backdrop flow.Backdrop
 }
 
 func newGatherer(ctx context.Context, c *call, r *request, to *job.IO) *gatherer {
@@ -119,6 +131,9 @@ func newGatherer(ctx context.Context, c *call, r *request, to *job.IO) *gatherer
 		g.arrays.Keep, r.Spec.Keep = strings.Join(r.Spec.Keep, ","), nil
 	}
 	to.Lines, to.Samples, to.FTLE, to.Map = g.addLines, g.addSamples, g.addFTLE, g.addMap
+	if !r.Batches { // those have gone by the time that it is found
+		to.Backdrop = func(behind flow.Backdrop) { g.backdrop = behind }
+	}
 	return g
 }
 
@@ -155,7 +170,7 @@ func (g *gatherer) addSamples(samples []trace.Sample) error {
 }
 
 func (g *gatherer) addFTLE(ftle *trace.FTLE) (err error) {
-	g.result, err = scalarResult("ftle", ftle.Grid, ftle.Values)
+	g.result, err = scalarResult("ftle", ftle.Grid, ftle.Values, ftle.Backdrop)
 	return err
 }
 
@@ -168,6 +183,7 @@ func (g *gatherer) addMap(m *flow.Map) (err error) {
 func (g *gatherer) take(err error) (*result, error) {
 	if arrays := g.arrays.Take(); arrays != nil {
 		g.result = linesResult(g.schema, arrays)
+		g.result.Backdrop = cmp.Or(g.backdrop, g.result.Backdrop)
 		if err == nil {
 			err = g.result.describe(g.schema.Grid, !g.hasGrid)
 		}

@@ -28,6 +28,8 @@ type Map struct {
 	Links []Link
 	// Solids names the surfaces that are solid bodies. A picture calls the lines with both ends on one closed.
 	Solids []string
+	// Backdrop tells a picture which nodes are land.
+	Backdrop Backdrop
 }
 
 // A Link is a way in which lines end.

@@ -91,6 +91,8 @@ type Schema struct {
 	// Seam is the period of each axis along which points were wrapped into the domain, and 0 for the others.
 	// Neighbouring points that lie more than half of it apart are on opposite sides of the seam.
 	Seam [3]float64
+	// Backdrop is drawn behind the lines in a picture or a page. Tracing leaves it empty.
+	Backdrop Backdrop `json:",omitempty"`
 }
 
 // HasSteps reports whether Lines.Steps is filled, since the step of a point does not follow from its place.

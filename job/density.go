@@ -4,6 +4,7 @@ import (
 	"context"
 	"strings"
 
+	"github.com/flowtrace/flowtrace/flow"
 	"github.com/flowtrace/flowtrace/internal/cells"
 	"github.com/flowtrace/flowtrace/internal/system/usage"
 	"github.com/flowtrace/flowtrace/job/internal/output"
@@ -58,9 +59,13 @@ func (r *runner) createDensity(ctx context.Context) (err error) {
 }
 
 // completeDensity delivers the density, and returns its file, if there is one, to be put in place with the others.
-func (r *runner) completeDensity() (files []writer.Output, err error) {
+func (r *runner) completeDensity(behind flow.Backdrop) (files []writer.Output, err error) {
 	density := r.outcome.summary.Density
+	if density != nil {
+		density.Backdrop = behind
+	}
 	if r.densityFile != nil {
+		r.densityFile.SetBackdrop(behind)
 		files, err = []writer.Output{r.densityFile}, r.densityFile.Write(density.Values)
 	}
 	if err == nil && density != nil && r.io.Density != nil {

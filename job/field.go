@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"sync/atomic"
 
 	"github.com/flowtrace/flowtrace/flow"
 	"github.com/flowtrace/flowtrace/internal/card"
@@ -27,6 +28,8 @@ type Field struct {
 	lifetime context.Context
 	end      context.CancelFunc
 	jobs     sync.WaitGroup
+	// backdrop is the one that was found last.
+	backdrop atomic.Pointer[keptBackdrop]
 
 	mutex   sync.Mutex
 	tracers []*sharedTracer
@@ -118,6 +121,10 @@ func (f *Field) Info() reader.Info {
 
 // Run is the function [Run] on this field. The Spec has no Inputs, and no option that says how a volume is read.
 func (f *Field) Run(ctx context.Context, spec Spec, to IO) (*Report, error) {
+	return f.run(ctx, spec, &runner{io: to})
+}
+
+func (f *Field) run(ctx context.Context, spec Spec, r *runner) (*Report, error) {
 	if err := f.enter(); err != nil {
 		return nil, err
 	}
@@ -128,7 +135,8 @@ func (f *Field) Run(ctx context.Context, spec Spec, to IO) (*Report, error) {
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()
 	defer context.AfterFunc(f.lifetime, cancel)()
-	report, err := (&runner{io: to, stdinName: "seeds", field: f}).run(ctx, spec)
+	r.stdinName, r.field = "seeds", f
+	report, err := r.run(ctx, spec)
 	if err != nil && f.lifetime.Err() != nil {
 		err = ErrClosed
 	}

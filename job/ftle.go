@@ -30,6 +30,9 @@ func (r *runner) ftle(ctx context.Context) (err error) {
 	if err != nil {
 		return err
 	}
+	if err := r.sliceNodes(new(plan.Grid()), header.Units); err != nil {
+		return err
+	}
 	r.seeds = plan.Seeds()
 	options := withDefaults(plan.Options(), header)
 	if !r.sharded() {
@@ -53,14 +56,17 @@ func planFTLE(header flow.Header, lattice grammar.Lattice, options trace.Options
 	return trace.NewFTLEJob(header, lattice.Dims, options)
 }
 
-// mergeFTLE makes the exponents from the lines of shards, which were traced on this grid.
-func (r *runner) mergeFTLE(ctx context.Context, note *ftleNote, field flow.Grid, lines lineMaker) error {
+// mergeFTLE makes the exponents from the lines of shards, which were traced in this field.
+func (r *runner) mergeFTLE(ctx context.Context, note *ftleNote, field *flow.Schema, lines lineMaker) error {
 	if err := r.mergesInto("FTLE", "an FTLE"); err != nil {
 		return err
 	}
-	plan, err := planFTLE(flow.Header{Grid: field}, grammar.Lattice{Dims: note.Grid, Box: note.Box},
+	plan, err := planFTLE(flow.Header{Grid: field.Grid}, grammar.Lattice{Dims: note.Grid, Box: note.Box},
 		trace.Options{MaxTime: note.Time, Periodic: note.Periodic})
 	if err != nil {
+		return err
+	}
+	if err := r.sliceNodes(new(plan.Grid()), field.Units); err != nil {
 		return err
 	}
 	return r.saveFTLE(ctx, plan, lines)
@@ -69,13 +75,13 @@ func (r *runner) mergeFTLE(ctx context.Context, note *ftleNote, field flow.Grid,
 // saveFTLE gives plan its lines, and takes the exponents to the outputs and to the caller.
 func (r *runner) saveFTLE(ctx context.Context, plan *trace.FTLEJob, lines lineMaker) error {
 	return reduce(r, plan, lines, r.io.FTLE, func(compute func() (*trace.FTLE, error)) error {
-		return r.outputs.WriteScalar(ctx, "ftle", plan.Grid(), func() ([]float32, error) {
+		return r.outputs.WriteScalar(ctx, "ftle", plan.Grid(), func() (output.Values, error) {
 			result, err := compute()
 			if err != nil {
-				return nil, err
+				return output.Values{}, err
 			}
 			r.outcome.ftle = &Tally{int64(len(result.Values)), result.Missing}
-			return result.Values, nil
+			return output.Values{Numbers: result.Values, Backdrop: result.Backdrop}, nil
 		})
 	})
 }

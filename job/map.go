@@ -29,6 +29,9 @@ func (r *runner) mapLines(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
+	if err := r.sliceNodes(plan.Grid(), header.Units); err != nil {
+		return err
+	}
 	if !r.sharded() {
 		r.prepareMap(plan)
 	}
@@ -76,8 +79,13 @@ func (r *runner) parseMap() (err error) {
 
 // checkColor refuses to show what is none of a map's values.
 func (r *runner) checkColor(values []string) error {
-	if _, err := mapvalue.Pick(mapvalue.Columns(values), r.spec.Color); err != nil {
+	columns := mapvalue.Columns(values)
+	shown, err := mapvalue.Pick(columns, r.spec.Color)
+	if err != nil {
 		return usage.BadValue("color", r.spec.Color, err)
+	}
+	if columns[shown] == mapvalue.Link && r.spec.Range != "" {
+		return usage.Errorf("the colours of links stand for categories, which have no range; leave out -range")
 	}
 	return nil
 }
@@ -87,8 +95,8 @@ func (r *runner) prepareMap(plan *trace.MapJob) {
 	plan.Threads, plan.NoHeadings = r.spec.Threads, r.io.Map == nil && !r.outputs.HasPicture()
 }
 
-// mergeMap makes the map from the lines of shards, which were traced from so many seeds on this grid.
-func (r *runner) mergeMap(ctx context.Context, note *mapNote, field flow.Grid, count int64, lines lineMaker) error {
+// mergeMap makes the map from the lines of shards, which were traced from so many seeds in this field.
+func (r *runner) mergeMap(ctx context.Context, note *mapNote, field *flow.Schema, count int64, lines lineMaker) error {
 	if err := r.mergesInto("Map", "a map"); err != nil {
 		return err
 	}
@@ -97,7 +105,7 @@ func (r *runner) mergeMap(ctx context.Context, note *mapNote, field flow.Grid, c
 	}
 	seeds := trace.Random(count) // the lines know where they began
 	if note.OwnNodes {
-		seeds = trace.Nodes(cells.Centres(field))
+		seeds = trace.Nodes(cells.Centres(field.Grid))
 	} else if note.Grid != nil {
 		seeds = trace.Nodes(*note.Grid)
 	}
@@ -105,8 +113,11 @@ func (r *runner) mergeMap(ctx context.Context, note *mapNote, field flow.Grid, c
 	for _, name := range note.Solids {
 		options.Solids = append(options.Solids, &flow.Mesh{Name: name})
 	}
-	plan, err := trace.NewMapJob(flow.Header{Grid: field}, seeds, note.Values, options)
+	plan, err := trace.NewMapJob(flow.Header{Grid: field.Grid}, seeds, note.Values, options)
 	if err != nil {
+		return err
+	}
+	if err := r.sliceNodes(plan.Grid(), field.Units); err != nil {
 		return err
 	}
 	r.prepareMap(plan)

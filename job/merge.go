@@ -43,12 +43,13 @@ func (r *runner) merge(ctx context.Context) error {
 		})
 	}
 	if ftle := cmp.Or(note.FTLE, note.BoxedFTLE); ftle != nil {
-		return r.mergeFTLE(ctx, ftle, shards.Schema().Grid, lines)
+		return r.mergeFTLE(ctx, ftle, shards.Schema(), lines)
 	}
 	if note.Map != nil {
-		return r.mergeMap(ctx, note.Map, shards.Schema().Grid, seeds, lines)
+		return r.mergeMap(ctx, note.Map, shards.Schema(), seeds, lines)
 	}
-	if err := cmp.Or(r.io.expect("Lines"), r.outputs.CheckMerged(shards.Schema())); err != nil {
+	err = cmp.Or(r.io.expect("Lines"), r.outputs.CheckMerged(shards.Schema()), r.checkKeptSlice(shards.Schema()))
+	if err != nil {
 		return err
 	}
 	return r.saveLines(ctx, seeds, note.Extras, nil, lines)

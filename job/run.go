@@ -45,6 +45,10 @@ type IO struct {
 	Map func(*flow.Map) error
 	// Density has trace sum a density, as Spec.Density does, and takes it in the same way. Other commands have none.
 	Density func(*trace.Density) error
+	// Backdrop takes what a picture draws behind the lines of trace, once they are traced, for the Schema of
+	// [SaveLines]. Unless the Spec has a Slice or a picture, that is empty for a field in bricks or on a GPU alone,
+	// where it would take long to find: see [Field.Backdrop].
+	Backdrop func(flow.Backdrop)
 
 	// Warn is told at once of the warnings that come before any tracing. Report.Warnings begins with those.
 	Warn func(warning string)
@@ -102,6 +106,8 @@ type runner struct {
 	spec      Spec
 	io        IO
 	stdinName string
+	// onlyBackdrop ends a trace before its lines.
+	onlyBackdrop bool
 
 	// These come from the Spec's text.
 	reading reader.Options
@@ -150,7 +156,7 @@ func (r *runner) run(ctx context.Context, spec Spec) (_ *Report, err error) {
 	if err := commands[r.spec.Command](r, ctx); err != nil {
 		return nil, err
 	}
-	if r.resumed != nil {
+	if r.resumed != nil || r.onlyBackdrop {
 		return r.resumed, nil
 	}
 	o := &r.outcome

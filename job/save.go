@@ -18,6 +18,9 @@ func SaveLines(ctx context.Context, spec Spec, lines *flow.Lines) error {
 	if err != nil {
 		return err
 	}
+	if err := r.checkKeptSlice(lines.Schema); err != nil {
+		return err
+	}
 	r.outcome.summary = &trace.Summary{}
 	return markUsage(r.saveLines(ctx, int64(lines.Len()), nil, nil, func(each func(*flow.Lines) error) error {
 		r.sink.Expect(int64(lines.Points.Len() / 3))
@@ -34,7 +37,7 @@ func SaveFTLE(ctx context.Context, spec Spec, ftle *trace.FTLE) error {
 	if err != nil {
 		return err
 	}
-	return r.outputs.WriteScalar(ctx, "ftle", ftle.Grid, func() ([]float32, error) { return ftle.Values, nil })
+	return r.saveScalar(ctx, "ftle", ftle.Grid, output.Values{Numbers: ftle.Values, Backdrop: ftle.Backdrop})
 }
 
 // SaveDensity is [SaveLines] for a density.
@@ -46,7 +49,17 @@ func SaveDensity(ctx context.Context, spec Spec, density *trace.Density) error {
 	if err != nil {
 		return err
 	}
-	return r.outputs.WriteScalar(ctx, "density", density.Grid, func() ([]float32, error) { return density.Values, nil })
+	return r.saveScalar(ctx, "density", density.Grid, output.Values{Numbers: density.Values, Backdrop: density.Backdrop})
+}
+
+func (r *runner) saveScalar(ctx context.Context, name string, grid flow.Grid, values output.Values) error {
+	if err := grid.Validate(); err != nil {
+		return err
+	}
+	if err := r.sliceSaved(&grid, values.Backdrop); err != nil {
+		return err
+	}
+	return r.outputs.WriteScalar(ctx, name, grid, func() (output.Values, error) { return values, nil })
 }
 
 // SaveMap is [SaveLines] for a map.
@@ -59,6 +72,9 @@ func SaveMap(ctx context.Context, spec Spec, m *flow.Map) error {
 		return err
 	}
 	if err := cmp.Or(m.Validate(), r.checkColor(mapvalue.Names(m))); err != nil {
+		return err
+	}
+	if err := r.sliceSaved(m.Grid, m.Backdrop); err != nil {
 		return err
 	}
 	return markUsage(r.outputs.WriteMap(ctx, m.Grid, func() (*flow.Map, error) { return m, nil }))

@@ -78,7 +78,7 @@ type Spec struct {
 	// Usual values for map: q qperp twist length time link
 	Color string `json:"color,omitzero" value:"NAME" in:"trace map merge"`
 	// The values at the two ends of the colour bar, so that pictures can be compared. For Q they are values of log₁₀ Q,
-	// as on its bar. A density's bar is logarithmic if LOW is above 0, and HIGH is over ten times that. Default: those
+	// as on its bar. The bar is logarithmic if LOW is above 0, and HIGH is 1000 times that or more. Default: those
 	// that suit the values.
 	Range string `json:"range,omitzero" value:"LOW:HIGH"`
 	// Draw a scalar behind the lines, on the plane where a coordinate has this value, as in z=5 or lat=40deg. It is

@@ -18,6 +18,13 @@ func (r *runner) trace(ctx context.Context) error {
 	if err := r.openToTrace(ctx, output.Lines); err != nil {
 		return err
 	}
+	if err := r.sliceLines(r.volume.Header()); err != nil {
+		return err
+	}
+	if r.onlyBackdrop {
+		_, err := r.completeBackdrop(ctx)
+		return err
+	}
 	options := withDefaults(r.tracing.options, r.volume.Header())
 	mode := normalization(options, r.volume.Info())
 	options.Attributes = toAskFor(options.Attributes, options)
@@ -83,7 +90,11 @@ func (r *runner) saveLines(ctx context.Context, n int64, extras []string, shard 
 		return err
 	}
 	start := time.Now()
-	beside, err := r.completeDensity()
+	behind, err := r.completeBackdrop(ctx)
+	if err != nil {
+		return err
+	}
+	beside, err := r.completeDensity(behind)
 	if err == nil {
 		err = sink.Commit(slices.Concat(r.outcome.lasting, r.outcome.summary.Warnings), beside...)
 	}

@@ -105,7 +105,7 @@ const (
 func (c *call) chooseBackend(ctx context.Context) *gpuStartup {
 	t := c.tracer
 	switch {
-	case t.config.Backend == CPU:
+	case t.config.Backend == CPU, c.aside && t.onCard(c.reading.source) == nil:
 		return nil
 	case t.config.Backend == CUDA:
 		return t.openGPU(ctx)

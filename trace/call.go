@@ -26,6 +26,8 @@ type call struct {
 	tracer  *Tracer
 	options Options
 	probing bool
+	// aside keeps the call off the GPU unless its field is there, since it would not repay kernels of its own.
+	aside bool
 
 	// These follow from the header.
 	reading    *reading
@@ -154,7 +156,7 @@ func (c *call) makePlan(ctx context.Context, seeds Seeds, normalized bool) (err 
 // prepare loads the field while the GPU starts, and then makes the engine, the assembler and the route.
 func (c *call) prepare(ctx context.Context) (err error) {
 	startup := c.chooseBackend(ctx)
-	if c.tracer.config.Backend == CUDA {
+	if startup != nil && c.tracer.config.Backend == CUDA {
 		var release context.CancelFunc
 		ctx, release = startup.abortOnFailure(ctx)
 		defer func() {

@@ -21,6 +21,8 @@ type Density struct {
 	Grid flow.Grid
 	// Values has, for each node, x fastest, the time that lines spent nearest to it, each times its weight.
 	Values []float32
+	// Backdrop tells a picture which nodes are land. Tracing leaves it empty: see [Tracer.Backdrop].
+	Backdrop flow.Backdrop
 }
 
 // A densitySum is a Density under way.

@@ -33,6 +33,8 @@ type FTLE struct {
 	Values []float32
 	// Missing counts the NaNs in Values.
 	Missing int64
+	// Backdrop tells a picture why those nodes have no value.
+	Backdrop flow.Backdrop
 }
 
 // An FTLEJob is [Tracer.FTLE] in parts, for work that is traced in shards: trace its Seeds with its Options,
@@ -186,5 +188,5 @@ func (j *FTLEJob) Result() (*FTLE, error) {
 		return nil, fmt.Errorf("the FTLE has the lines of only %d of its %d seeds", added, want)
 	}
 	values, missing := j.flowMap.Result()
-	return &FTLE{Grid: j.Grid(), Values: values, Missing: missing}, nil
+	return &FTLE{Grid: j.Grid(), Values: values, Missing: missing, Backdrop: j.flowMap.Backdrop(j.Grid())}, nil
 }

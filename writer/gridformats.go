@@ -100,10 +100,17 @@ func csvScalar(ctx context.Context, w io.Writer, s scalar) error {
 }
 
 func pngScalar(ctx context.Context, w io.Writer, s scalar) error {
-	return picture.Scalar(ctx, w, s.grid, s.name, s.values, s.opts.picture())
+	opts := s.opts.picture()
+	opts.Backdrop = s.behind
+	return picture.Scalar(ctx, w, s.grid, s.name, s.values, opts)
 }
 
-func checkPNG(_ flow.Grid, opts Options) error {
+func checkPNG(grid flow.Grid, opts Options) error {
+	if opts.Slice != nil && grid.Validate() == nil {
+		if err := picture.CheckPlane(grid, *opts.Slice); err != nil {
+			return err
+		}
+	}
 	_, err := picture.New(io.Discard, opts.picture())
 	return err
 }

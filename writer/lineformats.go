@@ -22,6 +22,9 @@ type lineEncoder interface {
 	Close()
 }
 
+// A backdropTaker is a lineEncoder that draws or keeps what lies behind the lines.
+type backdropTaker interface{ SetBackdrop(flow.Backdrop) }
+
 func csvLines(f *File, opts Options) (lineEncoder, error) {
 	return csvfile.NewLines(f.w, opts.Threads, column.Select(opts.Keep)), nil
 }
@@ -67,6 +70,7 @@ func htmlLines(f *File, opts Options) (lineEncoder, error) {
 
 // A gatherer keeps in memory what it needs of each batch, and does its work at the end.
 type gatherer interface {
+	backdropTaker
 	Write(lines *flow.Lines) error
 	Finish(ctx context.Context) error
 }

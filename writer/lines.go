@@ -23,6 +23,7 @@ type File struct {
 	schema  *flow.Schema        // of the first batch
 	points  int64               // that are expected
 	draft   *atomicfile.Scratch // for a binary format that goes to a device
+	behind  *flow.Backdrop      // replaces that of the schema
 	durable bool                // the data must be on the disk before the file appears
 }
 
@@ -103,6 +104,14 @@ func (f *File) Write(lines *flow.Lines) error {
 	})
 }
 
+// SetBackdrop gives a picture, a page or a shard what lies behind the lines, in place of their schema's.
+// It must come before Commit. Other files have no place for it.
+func (f *File) SetBackdrop(backdrop flow.Backdrop) {
+	if f != nil {
+		f.behind = &backdrop
+	}
+}
+
 // Commit completes the file, puts it in place and closes it. After a failed Write it returns that error.
 func (f *File) Commit() error { return Commit(f) }
 
@@ -131,6 +140,9 @@ func (f *File) base() *output {
 func (f *File) complete() error {
 	if f.schema == nil {
 		return errors.New("no batch of lines was written")
+	}
+	if encoder, ok := f.encoder.(backdropTaker); ok && f.behind != nil {
+		encoder.SetBackdrop(*f.behind)
 	}
 	if err := f.encoder.Finish(f.ctx); err != nil {
 		return err

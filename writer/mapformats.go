@@ -69,8 +69,10 @@ func pngMap(ctx context.Context, w io.Writer, m *flow.Map, opts Options) error {
 	if err != nil {
 		return err
 	}
+	drawing := opts.picture()
+	drawing.Backdrop = m.Backdrop
 	return picture.Map(ctx, w, picture.MapData{
 		Lattice: *m.Grid, Field: m.Field, Name: value.Name, Solids: m.Solids,
 		Values: value.Numbers, Codes: value.Codes, Links: m.Links, Headings: m.Headings,
-	}, opts.picture())
+	}, drawing)
 }

@@ -1,6 +1,7 @@
 package writer
 
 import (
+	"github.com/flowtrace/flowtrace/flow"
 	"github.com/flowtrace/flowtrace/writer/internal/picture"
 	"github.com/flowtrace/flowtrace/writer/internal/viewer"
 )
@@ -15,6 +16,9 @@ type Options struct {
 	Color string
 	// Range, unless it is zero, has the values at the low and the high end of the colour bar.
 	Range [2]float64
+	// Slice, if set, is the plane of a coordinate that the picture of a scalar or a map shows, in place of the middle
+	// ones. Lines take their slice from their [flow.Backdrop].
+	Slice *flow.Section
 	// View is x, y, z, -x, +y, -z, iso, or "AZIMUTH,ELEVATION" in degrees. The default suits the domain.
 	View string
 	// Width and Height are a picture's size in pixels. Zero chooses one that suits the domain.
@@ -42,7 +46,7 @@ type Options struct {
 func (o Options) picture() picture.Options {
 	return picture.Options{
 		Title: o.Title, Color: o.Color, View: o.View, Width: o.Width, Height: o.Height, Light: o.Light,
-		Range: o.Range,
+		Range: o.Range, Slice: o.Slice,
 	}
 }
 

@@ -15,6 +15,7 @@ type scalar struct {
 	grid   flow.Grid
 	values []float32
 	opts   Options
+	behind flow.Backdrop
 }
 
 // A ScalarFile takes one value for each node of a grid, such as an FTLE field.
@@ -46,6 +47,13 @@ func CreateScalar(ctx context.Context, path, name string, grid flow.Grid, opts O
 func NewScalarCSV(ctx context.Context, w io.Writer, name string, grid flow.Grid, opts Options) *ScalarFile {
 	return &ScalarFile{
 		output: output{ctx: ctx, w: w}, scalar: scalar{name: name, grid: grid, opts: opts}, encode: csvScalar,
+	}
+}
+
+// SetBackdrop tells a picture why nodes have no value, and the units of their places. It must come before Write.
+func (f *ScalarFile) SetBackdrop(backdrop flow.Backdrop) {
+	if f != nil {
+		f.behind = backdrop
 	}
 }
 

@@ -36,6 +36,26 @@ class _Opened:
         self.close = weakref.finalize(self, _library.close, self.handle, source)
 
 
+# The keywords of a trace that say which field its lines met, and where it is sampled.
+_MEETING = "time pathlines direction walls interpolate normalize periodic solid section backend device memory".split()
+
+
+def _slicer(opened: _Opened, traced: Mapping[str, Any]) -> Callable[[Mapping[str, Any]], str]:
+    """Returns Result.slicer for the lines of these keywords. It does not keep the field open."""
+    reference, meeting = weakref.ref(opened), {key: traced[key] for key in _MEETING if key in traced}
+
+    def backdrop(drawing: Mapping[str, Any]) -> str:
+        field = reference()
+        if field is None or not field.close.alive:
+            return ""
+        keywords, meshes = _pyvista.with_files(meeting | {key: drawing.get(key) for key in ("slice", "color")})
+        with meshes:
+            request = {"do": "backdrop", "field": field.handle, "spec": spec_of(keywords)}
+            return str(_library.call(request, field.read)["result"]["backdrop"])
+
+    return backdrop
+
+
 class Field:
     """A vector field that stays loaded between calls, on the GPU too. Any number of threads may use it at once.
 
@@ -131,6 +151,7 @@ class Field:
         if progress is not None and not callable(progress):
             raise Error("progress= takes a function; quiet=True hides the bar")
         sources, buffers = _seeds.describe(seeds, copy=how.get("batches", False))
+        slicer = _slicer(field, keywords) if command == "trace" else None
         keywords, meshes = _pyvista.with_files(keywords)
         spec = spec_of(keywords, command=command, seeds=sources)
         if command == "trace" and "density" in spec:
@@ -154,6 +175,7 @@ class Field:
                 result = Result.of(event, field.info, is_set(spec, "pathlines"))
                 if result.kind == "lines":
                     result.grid = field.grid = result.grid if field.grid is None else field.grid
+                    result.slicer = slicer
                 yield result
 
     @shows(_keywords.Trace)

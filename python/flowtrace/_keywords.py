@@ -116,8 +116,8 @@ class Trace(TypedDict, total=False):
         velocity.z, id, stop or source. Default: speed, or id for a section.
     range : LOW:HIGH
         The values at the two ends of the colour bar, so that pictures can be compared. For Q they
-        are values of log₁₀ Q, as on its bar. A density's bar is logarithmic if LOW is above 0,
-        and HIGH is over ten times that. Default: those that suit the values.
+        are values of log₁₀ Q, as on its bar. The bar is logarithmic if LOW is above 0, and HIGH
+        is 1000 times that or more. Default: those that suit the values.
     slice : z=V[:NAME]
         Draw a scalar behind the lines, on the plane where a coordinate has this value, as in z=5 or
         lat=40deg. It is the NAME after a colon, or else the value of the field that color= names,
@@ -346,8 +346,8 @@ class FTLE(TypedDict, total=False):
         or .png.
     range : LOW:HIGH
         The values at the two ends of the colour bar, so that pictures can be compared. For Q they
-        are values of log₁₀ Q, as on its bar. A density's bar is logarithmic if LOW is above 0,
-        and HIGH is over ten times that. Default: those that suit the values.
+        are values of log₁₀ Q, as on its bar. The bar is logarithmic if LOW is above 0, and HIGH
+        is 1000 times that or more. Default: those that suit the values.
     slice : z=V[:NAME]
         The plane that the picture of a volume shows, as in z=5. Default: the middle ones.
     view : VIEW
@@ -476,8 +476,8 @@ class Map(TypedDict, total=False):
         The value that a .png or an .npy holds. Default: the first.
     range : LOW:HIGH
         The values at the two ends of the colour bar, so that pictures can be compared. For Q they
-        are values of log₁₀ Q, as on its bar. A density's bar is logarithmic if LOW is above 0,
-        and HIGH is over ten times that. Default: those that suit the values.
+        are values of log₁₀ Q, as on its bar. The bar is logarithmic if LOW is above 0, and HIGH
+        is 1000 times that or more. Default: those that suit the values.
     slice : z=V[:NAME]
         The plane that the picture of a volume shows, as in z=5. Default: the middle ones.
     view : VIEW
@@ -612,8 +612,8 @@ class Merge(TypedDict, total=False):
         or an .npy holds. Default: speed, or the map's first value.
     range : LOW:HIGH
         The values at the two ends of the colour bar, so that pictures can be compared. For Q they
-        are values of log₁₀ Q, as on its bar. A density's bar is logarithmic if LOW is above 0,
-        and HIGH is over ten times that. Default: those that suit the values.
+        are values of log₁₀ Q, as on its bar. The bar is logarithmic if LOW is above 0, and HIGH
+        is 1000 times that or more. Default: those that suit the values.
     slice : z=V[:NAME]
         The plane that the picture of an FTLE, a map or a density shows. Lines have the slice that
         they were traced with.
@@ -659,8 +659,8 @@ class Save(TypedDict, total=False):
         or an .npy holds. Default: speed, or the map's first value.
     range : LOW:HIGH
         The values at the two ends of the colour bar, so that pictures can be compared. For Q they
-        are values of log₁₀ Q, as on its bar. A density's bar is logarithmic if LOW is above 0,
-        and HIGH is over ten times that. Default: those that suit the values.
+        are values of log₁₀ Q, as on its bar. The bar is logarithmic if LOW is above 0, and HIGH
+        is 1000 times that or more. Default: those that suit the values.
     slice : z=V[:NAME]
         The plane that the picture of an FTLE, a map or a density shows. Lines have the slice that
         they were traced with.

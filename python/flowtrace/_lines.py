@@ -29,7 +29,7 @@ class Lines:
         self._result = result
 
     def __getstate__(self) -> dict[str, Any]:
-        return vars(self._result)
+        return self._result.state()
 
     def __setstate__(self, state: dict[str, Any]) -> None:
         self._result = Result(**state)

@@ -2,7 +2,7 @@
 
 import dataclasses
 import tempfile
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from pathlib import Path
 from typing import Any
 
@@ -50,12 +50,16 @@ class Result:
     grid: Array | None = None
     # The members of the Result that is the density of the lines' job, if it has one.
     density: Json = dataclasses.field(default_factory=dict)
+    # What a picture draws behind the result.
+    backdrop: str = ""
+    # Gives another for lines, with the slice of these keywords, while their field is open. No pickle holds it.
+    slicer: Callable[[Mapping[str, Any]], str] | None = None
 
     @classmethod
     def of(cls, event: Json, info: Json, pathlines: bool = False) -> "Result":
         """Takes over the arrays of an event."""
         result = event.get("result") or {"kind": "lines", "arrays": []}
-        arrays = result["arrays"]
+        arrays, density = result["arrays"], event.get("density")
         grid = owned(result["grid"]) if "grid" in result else None
         if grid is not None:
             grid.flags.writeable = False
@@ -69,8 +73,13 @@ class Result:
             info | {"coords": result["coords"]} if "coords" in result else info,
             pathlines,
             grid,
-            vars(cls.of({"result": event["density"], "report": event["report"]}, info)) if "density" in event else {},
+            cls.of({"result": density, "report": event["report"]}, info).state() if density else {},
+            result.get("backdrop", ""),
         )
+
+    def state(self) -> Json:
+        """Returns the members for a pickle."""
+        return {name: member for name, member in vars(self).items() if name != "slicer"}
 
     def on_host(self) -> "Result":
         """Returns the result with NumPy's copies of those arrays that are on a GPU."""
@@ -88,7 +97,10 @@ class Result:
         return {"do": do, "result": {"kind": self.kind, "schema": self.schema, "arrays": arrays, **grid}}
 
     def save(self, paths: tuple[Any, ...], keywords: Mapping[str, Any]) -> None:
-        call(self.request("save") | {"spec": spec_of(keywords, command="merge", o=paths)})
+        request = self.request("save") | {"spec": spec_of(keywords, command="merge", o=paths)}
+        sliced = self.slicer(keywords) if self.slicer and keywords.get("slice") is not None else ""
+        request["result"]["backdrop"] = sliced or self.backdrop
+        call(request)
 
     def to_pyvista(self, file_name: str) -> Any:
         """Returns what PyVista reads from such a file, so that the two cannot differ."""

@@ -32,10 +32,10 @@ class _Scalar(np.ndarray[Any, np.dtype[np.float32]]):
     def __reduce_ex__(self, protocol: Any) -> Any:
         if self._result is None:
             return np.asarray(self).__reduce_ex__(protocol)
-        return type(self)._restore, (vars(self._result),)
+        return type(self)._restore, (self._result.state(),)
 
     def __copy__(self) -> Any:
-        return np.array(self) if self._result is None else self._restore(vars(self._result))
+        return np.array(self) if self._result is None else self._restore(self._result.state())
 
     def __deepcopy__(self, memo: Any) -> Any:
         return self.__copy__()

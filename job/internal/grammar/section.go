@@ -60,9 +60,21 @@ func SectionOf(text string) (*Section, error) {
 
 // In returns the section in a volume. Without one, it serves only to be validated.
 func (s *Section) In(volume *reader.Volume) (*flow.Section, error) {
+	if volume == nil {
+		bare := *s
+		if bare.unit = ""; s.name != "" {
+			bare.name = "x"
+		}
+		return bare.On(flow.Grid{}, [3]string{})
+	}
+	return s.On(volume.Info().Grid, volume.Info().AxisUnits)
+}
+
+// On returns the section on a grid whose axes have these units.
+func (s *Section) On(grid flow.Grid, axisUnits [3]string) (*flow.Section, error) {
 	section := s.plane
 	if s.name != "" {
-		axis, value, err := s.coordinate(volume)
+		axis, value, err := s.coordinate(grid, axisUnits)
 		if err != nil {
 			return nil, err
 		}
@@ -75,12 +87,8 @@ func (s *Section) In(volume *reader.Volume) (*flow.Section, error) {
 	return &section, nil
 }
 
-func (s *Section) coordinate(volume *reader.Volume) (axis int, value float64, _ error) {
-	if volume == nil {
-		return 0, s.value, nil
-	}
-	info := volume.Info()
-	names := spell.Coordinates(info.Grid)
+func (s *Section) coordinate(grid flow.Grid, axisUnits [3]string) (axis int, value float64, _ error) {
+	names := spell.Coordinates(grid)
 	if axis = max(slices.Index(names[:], s.name), slices.Index(coordinateNames[:3], s.name)); axis < 0 {
 		return 0, 0, fmt.Errorf("the coordinates of this grid are %s; -coords says what its axes measure, "+
 			"and plane:P:NORMAL is in Cartesian space", spell.List(names[:], "and"))
@@ -90,7 +98,7 @@ func (s *Section) coordinate(volume *reader.Volume) (axis int, value float64, _ 
 	}
 	unit := map[string]string{"theta": "radians", "phi": "radians", "lon": "degrees", "lat": "degrees"}[names[axis]]
 	if unit == "" {
-		unit = info.AxisUnits[axis]
+		unit = axisUnits[axis]
 	}
 	given, own := units.Read(s.unit, ""), units.Read(unit, "")
 	if own == nil {

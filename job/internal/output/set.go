@@ -46,6 +46,9 @@ func (s *Set) OnlyShards() bool { return len(s.Paths) > 0 && s.count(".npz") == 
 // HasPicture reports whether an output is one.
 func (s *Set) HasPicture() bool { return s.count(".png") > 0 }
 
+// Draws reports whether an output is a picture or a page.
+func (s *Set) Draws() bool { return s.count(".png", ".html") > 0 }
+
 // PlacesArrays reports whether an output gains from knowing the number of points.
 func (s *Set) PlacesArrays() bool { return s.count(".npz", ".nc", ".vtp") > 0 }
 

@@ -55,6 +55,13 @@ func (s *Sink) Expect(points int64) {
 	}
 }
 
+// SetBackdrop gives the outputs what lies behind the lines.
+func (s *Sink) SetBackdrop(backdrop flow.Backdrop) {
+	for _, o := range s.outputs {
+		o.file.SetBackdrop(backdrop)
+	}
+}
+
 // Write drops an output whose reader has left, and goes on with the others.
 func (s *Sink) Write(lines *flow.Lines) error {
 	for _, o := range slices.Clone(s.outputs) {

@@ -72,7 +72,7 @@ func Try(ctx context.Context, create Kind, options writer.Options, paths ...stri
 		}
 		if options != plain {
 			if err := try(path, options); err != nil {
-				return usage.Mark(err) // only -view or -size can be at fault
+				return usage.Mark(err) // only -view, -size or -range can be at fault
 			}
 		}
 	}

@@ -7,13 +7,28 @@ import (
 	"github.com/flowtrace/flowtrace/writer"
 )
 
+// Values has one for each node of a grid, and the backdrop of their picture.
+type Values struct {
+	Numbers  []float32
+	Backdrop flow.Backdrop
+}
+
+// A scalarFile takes Values.
+type scalarFile struct{ *writer.ScalarFile }
+
+func (f scalarFile) Write(values Values) error {
+	f.SetBackdrop(values.Backdrop)
+	return f.ScalarFile.Write(values.Numbers)
+}
+
 // WriteScalar starts the outputs, has compute make a value for each node of the grid, and saves them.
-func (s *Set) WriteScalar(ctx context.Context, name string, grid flow.Grid, compute func() ([]float32, error)) error {
-	return writeWhole(s.Paths, compute, func(path string) (*writer.ScalarFile, error) {
+func (s *Set) WriteScalar(ctx context.Context, name string, grid flow.Grid, compute func() (Values, error)) error {
+	return writeWhole(s.Paths, compute, func(path string) (scalarFile, error) {
 		if path == Stream {
-			return writer.NewScalarCSV(ctx, stdout{s.Stdout}, name, grid, s.Options), nil
+			return scalarFile{writer.NewScalarCSV(ctx, stdout{s.Stdout}, name, grid, s.Options)}, nil
 		}
-		return writer.CreateScalar(ctx, path, name, grid, s.Options)
+		file, err := writer.CreateScalar(ctx, path, name, grid, s.Options)
+		return scalarFile{file}, err
 	})
 }
 

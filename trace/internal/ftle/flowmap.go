@@ -10,6 +10,7 @@ import (
 	"github.com/golang/geo/r3"
 
 	"github.com/flowtrace/flowtrace/flow"
+	"github.com/flowtrace/flowtrace/internal/backdrop"
 	"github.com/flowtrace/flowtrace/internal/exact"
 	"github.com/flowtrace/flowtrace/internal/system/hostmem"
 	"github.com/flowtrace/flowtrace/internal/system/parallel"
@@ -41,6 +42,9 @@ type FlowMap struct {
 	added, done int
 	values      []float32
 	missing     atomic.Int64
+	// causes has one for each value. It is written only for lines that did not last.
+	causes []backdrop.Cause
+	schema *flow.Schema
 }
 
 // bufferSizes returns the number of moves in a slab, and in the ring of recent ones.
@@ -58,7 +62,7 @@ func (l *Lattice) bufferSizes() (slab, ring int) {
 // Bytes returns what a FlowMap of the lattice takes.
 func (l *Lattice) Bytes() int64 {
 	slab, ring := l.bufferSizes()
-	return 4*int64(l.Result.Box().Len()) + 24*int64(2*slab+ring)
+	return 5*int64(l.Result.Box().Len()) + 24*int64(2*slab+ring)
 }
 
 // NewFlowMap returns an empty map for lines that last so long.
@@ -86,6 +90,7 @@ func NewFlowMap(l *Lattice, time float64, threads int) (m *FlowMap, err error) {
 	if m.values, err = hostmem.Make[float32](int64(l.Result.Box().Len())); err != nil {
 		return nil, err
 	}
+	m.causes = make([]backdrop.Cause, len(m.values))
 	if m.head, err = hostmem.Make[r3.Vector](int64(2 * m.slab)); err != nil {
 		return nil, err
 	}
@@ -133,6 +138,7 @@ func (m *FlowMap) Add(lines *flow.Lines) error {
 	case len(lines.Ends) != count || len(lines.Points.F64) != 3*count:
 		return fmt.Errorf("the FTLE needs one float64 end point for each of %d lines", count)
 	}
+	m.schema = lines.Schema
 	for first := 0; first < lines.Len(); first += linesPerRound {
 		count := min(linesPerRound, lines.Len()-first)
 		err := parallel.For(context.Background(), m.threads, count, nodesPerTask, func(from, to int) error {
@@ -174,6 +180,9 @@ func (m *FlowMap) store(lines *flow.Lines, from, to, seed int) error {
 			*m.move(seed) = m.metric.measure(r3.Vector{X: p[0], Y: p[1], Z: p[2]}.Sub(m.place(&node)))
 		default:
 			*m.move(seed) = r3.Vector{X: math.NaN()}
+			if at, ok := m.resultIndex(&node); ok {
+				m.causes[at] = backdrop.CauseOf(&lines.Ends[line])
+			}
 		}
 		m.advance(&node)
 		seed++
@@ -259,6 +268,14 @@ var noExponent = float32(math.NaN())
 
 // Result returns the exponents and the number of NaNs among them. They are complete once every seed is Added.
 func (m *FlowMap) Result() (values []float32, missing int64) { return m.values, m.missing.Load() }
+
+// Backdrop says why the nodes of the Result, which lie on this grid, have no value.
+func (m *FlowMap) Backdrop(grid flow.Grid) flow.Backdrop {
+	if m.missing.Load() == 0 {
+		return backdrop.OfNodes(grid, nil, m.schema)
+	}
+	return backdrop.OfNodes(grid, m.causes, m.schema)
+}
 
 // Added returns the number of lines that the map has taken.
 func (m *FlowMap) Added() int { return m.added }

@@ -7,10 +7,13 @@ import (
 	"fmt"
 	"math"
 	"slices"
+	"sync"
+	"sync/atomic"
 
 	"github.com/golang/geo/r3"
 
 	"github.com/flowtrace/flowtrace/flow"
+	"github.com/flowtrace/flowtrace/internal/backdrop"
 	"github.com/flowtrace/flowtrace/internal/mapvalue"
 	"github.com/flowtrace/flowtrace/internal/system/hostmem"
 	"github.com/flowtrace/flowtrace/internal/system/parallel"
@@ -26,8 +29,11 @@ type Builder struct {
 	result flow.Map
 	// codes are those of the column of links, if there is one.
 	codes []int32
-	tally tally
-	added int
+	// causes returns one for each line. It is first called for a seed that is masked or outside.
+	causes    func() []backdrop.Cause
+	hasCauses atomic.Bool
+	tally     tally
+	added     int
 	// spoiled is the error of a batch that has been taken in part.
 	spoiled error
 }
@@ -40,6 +46,10 @@ func NewBuilder(p Plan) (*Builder, error) {
 	}
 	var err error
 	b := &Builder{plan: p, result: flow.Map{Grid: p.Grid, Field: p.Field, Solids: p.Solids}}
+	b.causes = sync.OnceValue(func() []backdrop.Cause {
+		b.hasCauses.Store(true)
+		return make([]backdrop.Cause, p.Lines)
+	})
 	m := &b.result
 	for _, name := range mapvalue.Columns(p.Values) {
 		value := flow.MapValue{Name: name}
@@ -124,6 +134,7 @@ func (b *Builder) Add(lines *flow.Lines) error {
 	}
 	b.spoiled = parallel.For(context.Background(), b.plan.Threads, in.Len(), linesPerTask, func(from, to int) error {
 		b.storeNumbers(in, from, to)
+		b.storeCauses(in, from, to)
 		return cmp.Or(b.storeSeeds(in, from, to), b.storeLinks(in, from, to))
 	})
 	if b.spoiled != nil {
@@ -131,6 +142,7 @@ func (b *Builder) Add(lines *flow.Lines) error {
 	}
 	if b.added += in.Len(); in.Len() > 0 && b.Added() == b.plan.Lines {
 		b.finish(in.Schema.Meshes)
+		b.explain(in.Schema)
 	}
 	return nil
 }
@@ -168,6 +180,29 @@ func (b *Builder) storeNumbers(in *batch, from, to int) {
 		}
 		b.tally.addMissing(c, &missing)
 	}
+}
+
+// storeCauses keeps those of the seeds on a lattice that have no line at all.
+func (b *Builder) storeCauses(in *batch, from, to int) {
+	for line := from; line < to && b.plan.Grid != nil; line++ {
+		if ends := &in.Ends[line]; ends[0].Steps == 0 && ends[1].Steps == 0 {
+			if cause := backdrop.CauseOf(ends); cause == backdrop.Missing || cause == backdrop.Outside {
+				b.causes()[b.added+line] = cause
+			}
+		}
+	}
+}
+
+// explain gives a complete map its Backdrop.
+func (b *Builder) explain(field *flow.Schema) {
+	if b.plan.Grid == nil {
+		return
+	}
+	var causes []backdrop.Cause
+	if b.hasCauses.Load() {
+		causes = b.causes()
+	}
+	b.result.Backdrop = backdrop.OfNodes(*b.plan.Grid, causes, field)
 }
 
 // Added returns the number of lines that have been taken. A nil Builder has none.

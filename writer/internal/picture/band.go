@@ -27,6 +27,7 @@ type fragment struct {
 	depth        float32
 	tone         scene.Tone
 	light, gloss uint8
+	palette      uint8 // that the tone indexes
 }
 
 // A meshFragment is the nearest piece of a mesh at one sample. What lies behind shows through it.
@@ -85,7 +86,7 @@ func (f *figure) render(ctx context.Context, fog bool, shapes ...shape) (*layer,
 	out := &layer{image.NewRGBA(image.Rectangle{Max: f.size}), make([]float32, f.size.X*f.size.Y)}
 	width := f.size.X * oversampling
 	spare := sync.Pool{New: func() any { return newBand(width) }}
-	mixer := mixer{palette: f.legend.Palette, theme: f.theme, reach: f.camera.reach()}
+	mixer := mixer{palettes: f.palettes, theme: f.theme, reach: f.camera.reach()}
 	if fog {
 		mixer.fog = fogAtBack
 	}

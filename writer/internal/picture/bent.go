@@ -147,8 +147,7 @@ func (s *bentSheet) draw(b *band) {
 					u, v = u+weights[i]*float64(corner&1), v+weights[i]*float64(corner>>1)
 				}
 				if old := &b.fragments[(y-b.top)*b.width+x]; float32(depth) < old.depth {
-					tone := s.tone(column.at(u), row.at(v))
-					*old = fragment{depth: float32(depth), tone: tone, light: s.light}
+					*old = s.fragment(column.at(u), row.at(v), float32(depth))
 				}
 			})
 		}

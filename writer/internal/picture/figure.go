@@ -30,14 +30,15 @@ const (
 
 // A figure is the layout of a picture: the box with its axes, the legend, and the heading.
 type figure struct {
-	size    image.Point
-	unit    float64 // pixels for each pixel of the default size
-	theme   *theme
-	frame   *scene.Frame
-	legend  *scene.Legend
-	camera  camera
-	rulers  [4]ruler // the last has the labels of a graticule
-	heading []label
+	size     image.Point
+	unit     float64 // pixels for each pixel of the default size
+	theme    *theme
+	frame    *scene.Frame
+	legend   *scene.Legend
+	palettes [3]*scene.Palette // of fragments
+	camera   camera
+	rulers   [4]ruler // the last has the labels of a graticule
+	heading  []label
 
 	titles, numbers *style
 }
@@ -52,6 +53,7 @@ func newFigure(
 	if opts.Light {
 		f.theme = &lightTheme
 	}
+	f.palettes = [3]*scene.Palette{ofLegend: shown.Palette, ofCauses: scene.CausePalette(opts.Light)}
 	f.size = chooseSize(opts, f.boxBounds().Size())
 	f.unit = min(float64(f.size.X)/usualWidth, 2*float64(f.size.Y)/usualHeight)
 	f.unit = max(f.unit, min(0.5, 1.8*f.unit)) // small pictures need their text large

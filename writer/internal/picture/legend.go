@@ -1,6 +1,7 @@
 package picture
 
 import (
+	"cmp"
 	"image"
 
 	"github.com/golang/geo/r2"
@@ -30,10 +31,23 @@ func (f *figure) legendWidth() float64 {
 	for _, key := range f.legend.Keys {
 		width = max(width, (barWidth+2*tickGap)*f.unit+min(f.numbers.width(key.Label), widestKey*f.unit))
 	}
-	if width == 0 {
-		return 0
+	if width > 0 {
+		width += legendGap * f.unit
 	}
-	return legendGap*f.unit + width
+	if next := f.withNextLegend(); next != nil {
+		width += next.legendWidth()
+	}
+	return width
+}
+
+// withNextLegend returns the figure as it is for the legend that stands beside its own, or nil if there is none.
+func (f *figure) withNextLegend() *figure {
+	if f.legend.Next == nil {
+		return nil
+	}
+	next := *f
+	next.legend = new(f.legend.Next.On(f.theme == &lightTheme))
+	return &next
 }
 
 // legendHeight returns the least pixels that the legend takes.
@@ -56,10 +70,15 @@ func (f *figure) barNumbersEnd() float64 {
 
 // drawLegend draws the bar or the title, with the keys below, to the right of the box.
 func (f *figure) drawLegend(c canvas) {
-	box, keys := f.boxBounds(), float64(len(f.legend.Keys))*keyPitch*f.unit
-	at := r2.Point{
-		X: min(f.bounds().X.Hi+legendGap*f.unit*1.5, float64(f.size.X)-f.legendWidth()+(legendGap-margin)*f.unit),
+	left := min(f.bounds().X.Hi+legendGap*f.unit*1.5, float64(f.size.X)-f.legendWidth()+(legendGap-margin)*f.unit)
+	f.drawLegendAt(c, left)
+	if next := f.withNextLegend(); next != nil {
+		next.drawLegendAt(c, left+f.legendWidth()-next.legendWidth())
 	}
+}
+
+func (f *figure) drawLegendAt(c canvas, left float64) {
+	box, keys, at := f.boxBounds(), float64(len(f.legend.Keys))*keyPitch*f.unit, r2.Point{X: left}
 	switch {
 	case f.legend.Bar:
 		height := min(max(box.Y.Length()-2*barWidth*f.unit, shortestBar*f.unit)-keys, tallestBar*f.unit)
@@ -77,7 +96,8 @@ func (f *figure) drawLegend(c canvas) {
 		swatch := image.Rectangle{
 			Min: nearest(at.Sub(half)), Max: nearest(at.Add(half).Add(rightwards.Mul(barWidth * f.unit))),
 		}
-		c.fill(swatch, f.legend.Palette[key.Tone])
+		c.fill(swatch.Inset(-1), f.theme.edge)
+		c.fill(swatch, cmp.Or(f.legend.Paints[key.Label], f.legend.Palette[key.Tone]))
 		text := label{style: f.numbers, text: f.numbers.shorten(key.Label, widestKey*f.unit)}
 		c.write(text.beside(at.Add(rightwards.Mul((barWidth+2*tickGap)*f.unit)), rightwards))
 	}

@@ -14,10 +14,11 @@ type meshImage struct {
 	vertices  []r3.Vector // in samples
 	triangles bins[[3]int32]
 	flat      bool
+	opacity   float32 // as a share of the usual
 }
 
 func projectSurface(view camera, surface *scene.Surface, flat bool) *meshImage {
-	m := &meshImage{vertices: make([]r3.Vector, len(surface.Vertices)), flat: flat}
+	m := &meshImage{vertices: make([]r3.Vector, len(surface.Vertices)), flat: flat, opacity: 1}
 	for i, vertex := range surface.Vertices {
 		m.vertices[i] = view.project(vertex).Mul(oversampling)
 	}
@@ -31,21 +32,27 @@ func projectSurface(view camera, surface *scene.Surface, flat bool) *meshImage {
 func (m *meshImage) draw(b *band) {
 	const behindFlatLines = 1e9
 	for _, t := range m.triangles.in(b) {
-		if b.meshFragments == nil {
-			b.meshFragments = make([]meshFragment, len(b.fragments))
-		}
 		p, q, r := m.vertices[t[0]], m.vertices[t[1]], m.vertices[t[2]]
 		next := shadeMesh(q.Sub(p).Cross(r.Sub(p)).Normalize())
+		next.opacity = uint8(float32(next.opacity) * m.opacity)
 		corners := [3]r2.Point{{X: p.X, Y: p.Y}, {X: q.X, Y: q.Y}, {X: r.X, Y: r.Y}}
 		fillTriangle(corners, b.width, b.top, b.top+bandSamples, func(x, y int, weights [3]float64) {
 			next.depth = float32(weights[0]*p.Z + weights[1]*q.Z + weights[2]*r.Z)
 			if m.flat {
 				next.depth = behindFlatLines
 			}
-			if old := &b.meshFragments[(y-b.top)*b.width+x]; old.opacity == 0 || next.depth < old.depth {
-				*old = next
-			}
+			b.veil((y-b.top)*b.width+x, next)
 		})
+	}
+}
+
+// veil lays a piece of a mesh over a sample, unless a nearer one is there.
+func (b *band) veil(at int, next meshFragment) {
+	if b.meshFragments == nil {
+		b.meshFragments = make([]meshFragment, len(b.fragments))
+	}
+	if old := &b.meshFragments[at]; old.opacity == 0 || next.depth < old.depth {
+		*old = next
 	}
 }
 

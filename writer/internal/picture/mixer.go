@@ -8,10 +8,10 @@ import (
 
 // A mixer turns samples into colours.
 type mixer struct {
-	palette *scene.Palette
-	theme   *theme
-	fog     float32
-	reach   float32 // no depth is further from 0 than about this
+	palettes [3]*scene.Palette
+	theme    *theme
+	fog      float32
+	reach    float32 // no depth is further from 0 than about this
 }
 
 // A tint is a colour whose channels run up to 255 and are multiplied by its opacity a, which runs up to 1.
@@ -32,7 +32,7 @@ func (m *mixer) average(b *band, corner int) (color.RGBA, float32) {
 		if s.depth == farthest {
 			return color.RGBA{}, farthest
 		} else if s.light == fullLight {
-			return m.palette[s.tone], s.depth / oversampling
+			return m.palettes[s.palette][s.tone], s.depth / oversampling
 		}
 	}
 	var sum tint
@@ -43,9 +43,11 @@ func (m *mixer) average(b *band, corner int) (color.RGBA, float32) {
 			var t tint
 			s := &b.fragments[i]
 			if s.depth != farthest {
-				t = lit(m.palette[s.tone], s.light, s.gloss)
-				t = t.towards(lit(m.theme.ground, fullLight, 0), m.fogAt(s.depth))
-				depths, solid = depths+s.depth, solid+1
+				t = lit(m.palettes[s.palette][s.tone], s.light, s.gloss)
+				if s.palette != ofSlice { // whose colours must stay those of its bar, with no fog and no shade
+					t = t.towards(lit(m.theme.ground, fullLight, 0), m.fogAt(s.depth))
+					depths, solid = depths+s.depth, solid+1
+				}
 			}
 			if b.meshFragments != nil && b.meshFragments[i].opacity > 0 && b.meshFragments[i].depth < s.depth {
 				t = m.blendMesh(t, b.meshFragments[i])

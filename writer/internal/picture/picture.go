@@ -6,6 +6,8 @@ import (
 	"io"
 	"math"
 
+	"github.com/golang/geo/r1"
+
 	"github.com/flowtrace/flowtrace/flow"
 	"github.com/flowtrace/flowtrace/writer/internal/scene"
 )
@@ -35,6 +37,10 @@ type Options struct {
 	Width, Height int
 	// Light makes the background white, for print.
 	Light bool
+
+	// Slice and Backdrop are for values on nodes: the plane that is shown, and why some have none.
+	Slice    *flow.Section
+	Backdrop flow.Backdrop
 }
 
 // check returns the view that the options ask for, or what is wrong with them.
@@ -49,6 +55,14 @@ func (o Options) check() (*scene.View, error) {
 			o.Range[0], o.Range[1])
 	}
 	return scene.ParseView(o.View)
+}
+
+// span returns the Range, or nil for none.
+func (o Options) span() *r1.Interval {
+	if o.Range == [2]float64{} {
+		return nil
+	}
+	return &r1.Interval{Lo: o.Range[0], Hi: o.Range[1]}
 }
 
 // A Writer gathers lines and draws them when it is finished.
@@ -67,11 +81,16 @@ func New(w io.Writer, opts Options) (*Writer, error) {
 	}
 	fine := limits
 	fine.Grain = 4.0 / float64(max(opts.Width, 2*opts.Height, usualWidth)) // three or four pixels
-	return &Writer{w: w, opts: opts, view: view, sampler: scene.NewSampler(opts.Color, view, fine)}, nil
+	sampler := scene.NewSampler(opts.Color, view, fine)
+	sampler.FixRange(opts.span())
+	return &Writer{w: w, opts: opts, view: view, sampler: sampler}, nil
 }
 
 // Write adds a batch of lines. It fails if they do not carry Options.Color.
 func (p *Writer) Write(batch *flow.Lines) error { return p.sampler.Add(batch) }
+
+// SetBackdrop replaces that of the lines' schema, after the first Write.
+func (p *Writer) SetBackdrop(backdrop flow.Backdrop) { p.sampler.SetBackdrop(backdrop) }
 
 // Finish draws the picture and writes it.
 func (p *Writer) Finish(ctx context.Context) error {
@@ -81,11 +100,16 @@ func (p *Writer) Finish(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
+	behind, err := sample.Backdrop(p.opts.Color, mostFacets)
+	if err != nil {
+		return err
+	}
+	legend := legendWith(coloring.Legend, behind, frame.Flat, p.opts.Light)
 	box := 0.0
 	if sample.IsSection() && frame.Flat {
 		box = usualBox
 	}
-	fig, err := newFigure(frame, frame.View(p.view), &coloring.Legend, sample.Caption(), p.opts, box)
+	fig, err := newFigure(frame, frame.View(p.view), legend, sample.Caption(), p.opts, box)
 	if err != nil {
 		return err
 	}
@@ -99,8 +123,8 @@ func (p *Writer) Finish(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	drawn, err := fig.render(ctx, !flat,
-		coreImage{fig.camera, frame.Core()}, marks, projectSurface(fig.camera, surface, frame.Flat))
+	shapes := []shape{coreImage{fig.camera, frame.Core()}, marks, projectSurface(fig.camera, surface, frame.Flat)}
+	drawn, err := fig.render(ctx, !flat, append(shapes, fig.projectBackdrop(behind)...)...)
 	if err != nil {
 		return err
 	}

@@ -47,8 +47,18 @@ func (q *quantity) plot(ctx context.Context, w io.Writer, grid flow.Grid, opts O
 		span, caption = r1.Interval{}, caption+" (no node has a value)"
 	}
 	up, scale := scene.ChartAxis{Name: q.name, Range: span.Expanded(span.Length() / 25)}, &scene.Scale{}
-	if q.kind == categorical {
+	if fixed := opts.span(); q.kind == categorical {
 		up, scale = scene.ChartAxis{}, q.scale(shown)
+		if err := scale.Fix(fixed); err != nil {
+			return err
+		}
+	} else if fixed != nil {
+		if up.Range = *fixed; !fixed.ContainsInterval(span) {
+			caption += " (values beyond the range are drawn at its ends)"
+		}
+		for i, value := range p.values {
+			p.values[i] = fixed.ClampPoint(value)
+		}
 	}
 	frame := scene.NewChart(reading.Over(axis.Bounds()), up)
 	var err error

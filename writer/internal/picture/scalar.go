@@ -12,6 +12,7 @@ import (
 	"github.com/golang/geo/r1"
 
 	"github.com/flowtrace/flowtrace/flow"
+	"github.com/flowtrace/flowtrace/internal/backdrop"
 	"github.com/flowtrace/flowtrace/internal/step"
 	"github.com/flowtrace/flowtrace/internal/system/spell"
 	"github.com/flowtrace/flowtrace/writer/internal/scene"
@@ -36,6 +37,8 @@ type quantity struct {
 	scale func(shown []float32) *scene.Scale // nil for the usual one
 	// level, if set, is the index along z at which a volume is sliced in place of its middle.
 	level *int
+	// keepsValues says that a node shows its value, if it has one, even on land. A density's nodes reach into the sea.
+	keepsValues bool
 }
 
 // Scalar draws one value for each node of grid, x fastest, with NaN where there is none. A 2D grid is drawn flat,
@@ -45,6 +48,7 @@ func Scalar(ctx context.Context, w io.Writer, grid flow.Grid, name string, value
 	q := quantity{name: name, count: len(values), at: func(node int) float32 { return values[node] }}
 	if name == "density" && !slices.ContainsFunc(values, func(value float32) bool { return !(value >= 0) }) {
 		q.scale = func(shown []float32) *scene.Scale { return scene.NewDensityScale(name, shown) }
+		q.keepsValues = true
 		q.at = func(node int) float32 { return cmp.Or(values[node], float32(math.NaN())) }
 		if grid.LonLat && grid.Validate() == nil && len(values) == grid.Box().Len() {
 			q.level = new(fullestLevel(values, grid.Axes[2].N))
@@ -73,18 +77,30 @@ func (q quantity) draw(ctx context.Context, w io.Writer, grid flow.Grid, opts Op
 	if q.count != grid.Box().Len() {
 		return fmt.Errorf("%q has %d values for %d nodes", q.name, q.count, grid.Box().Len())
 	}
+	behind, err := backdrop.Decode(opts.Backdrop)
+	if err == nil {
+		err = q.explain(grid, behind)
+	}
+	var caption string
+	if err == nil && opts.Slice != nil {
+		grid, caption, err = q.cut(grid, *opts.Slice)
+	}
+	if err != nil {
+		return err
+	}
 	if q.scale == nil {
-		q.scale = func(shown []float32) *scene.Scale { return scene.NewScale(q.name, shown) }
+		q.scale = func(shown []float32) *scene.Scale { return scene.NewNodeScale(q.name, shown, behind.Units) }
 	}
 	if len(longAxes(grid)) < 2 {
 		return q.plot(ctx, w, grid, opts)
 	}
 	var frame scene.Frame
-	caption := flatPlaces(grid)
+	caption = cmp.Or(caption, flatPlaces(grid))
 	if grid.Coordinates != flow.Cartesian && grid.Axes[0].N == 1 {
 		frame, grid = q.unroll(grid)
 	} else {
 		frame = scene.NewFrame(grid)
+		frame.Name(behind.Units)
 	}
 	sheets := middleSheets(grid, &q)
 	shown := sheets[0].values
@@ -98,6 +114,10 @@ func (q quantity) draw(ctx context.Context, w io.Writer, grid flow.Grid, opts Op
 		}
 	}
 	scale := q.scale(shown)
+	if err := scale.Fix(opts.span()); err != nil {
+		return err
+	}
+	addCauses(&scale.Legend, shown, behind.Missing, opts.Light)
 	fig, err := newFigure(&frame, frame.View(view), &scale.Legend, caption, opts, detail(&frame, grid))
 	if err != nil {
 		return err

@@ -6,6 +6,7 @@ import (
 	"github.com/golang/geo/r2"
 
 	"github.com/flowtrace/flowtrace/flow"
+	"github.com/flowtrace/flowtrace/internal/backdrop"
 	"github.com/flowtrace/flowtrace/internal/exact"
 	"github.com/flowtrace/flowtrace/internal/system/parallel"
 	"github.com/flowtrace/flowtrace/writer/internal/scene"
@@ -52,11 +53,7 @@ type sheetCorner struct {
 func cutSheet(grid flow.Grid, q *quantity, across int, level float64) *sheet {
 	axis, box := grid.Axes[across], grid.Box()
 	var node [3]int
-	for i := 1; i < axis.N; i++ {
-		if math.Abs(axis.At(i)-level) < math.Abs(axis.At(node[across])-level) {
-			node[across] = i
-		}
-	}
+	node[across] = nearestNode(axis.N, axis.At, level)
 	s := &sheet{across: across, node: node[across], level: axis.At(node[across]), kind: q.kind}
 	s.along = [3][2]int{{1, 2}, {0, 2}, {0, 1}}[across]
 	u, v := s.along[0], s.along[1]
@@ -156,8 +153,7 @@ func (s *sheet) draw(b *band) {
 				u, v, total = u+weight*float64(corner&1), v+weight*float64(corner>>1), total+weight
 			}
 			if old := &b.fragments[(y-b.top)*b.width+x]; float32(depth) < old.depth {
-				tone := s.tone(s.cellAt(0, u/total), s.cellAt(1, v/total))
-				*old = fragment{depth: float32(depth), tone: tone, light: s.light}
+				*old = s.fragment(s.cellAt(0, u/total), s.cellAt(1, v/total), float32(depth))
 			}
 		})
 	}
@@ -169,6 +165,17 @@ func (s *sheet) cellAt(side int, share float64) cell {
 }
 
 func (c cell) nearest() int { return int(c.nodes[int(c.fraction+0.5)]) }
+
+// fragment has the tone of a place, or else the colour of the cause for which it has none.
+func (s *sheet) fragment(column, row cell, depth float32) fragment {
+	f := fragment{depth: depth, tone: s.tone(column, row), light: s.light}
+	if f.tone == scene.NoTone {
+		if cause := causeOf(s.values[row.nearest()*s.width+column.nearest()]); cause != backdrop.None {
+			f.tone, f.palette = scene.Tone(cause), ofCauses
+		}
+	}
+	return f
+}
 
 func (s *sheet) tone(column, row cell) scene.Tone {
 	if s.tones != nil {

@@ -1,5 +1,7 @@
 package picture
 
+import "github.com/flowtrace/flowtrace/writer/internal/scene"
+
 // A squareSheet is a sheet whose sides run along the picture's, so that all rows of samples meet the same cells.
 type squareSheet struct {
 	*sheet
@@ -24,13 +26,15 @@ func (s *squareSheet) draw(b *band) {
 		row, samples := s.cellAt(1, (float64(y)+0.5-from)/(to-from)), b.fragments[(y-b.top)*b.width+s.left:]
 		if s.tones == nil {
 			for x, column := range s.columns {
-				samples[x] = fragment{tone: s.tone(column, row), light: s.light}
+				samples[x] = s.fragment(column, row, 0)
 			}
 			continue
 		}
 		tones := s.tones[row.nearest()*s.width:]
 		for x, node := range s.nearest {
-			samples[x] = fragment{tone: tones[node], light: s.light}
+			if samples[x] = (fragment{tone: tones[node], light: s.light}); tones[node] == scene.NoTone {
+				samples[x] = s.fragment(s.columns[x], row, 0)
+			}
 		}
 	}
 }

@@ -51,5 +51,5 @@ func (s *Sample) CaptionOf(shown int, cut bool) string {
 	if absent != nil {
 		caption += "; not drawn: " + strings.Join(absent, ", ")
 	}
-	return caption
+	return s.preface + caption
 }

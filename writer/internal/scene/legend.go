@@ -2,6 +2,7 @@ package scene
 
 import (
 	"fmt"
+	"image/color"
 	"math"
 	"slices"
 
@@ -34,6 +35,10 @@ type Legend struct {
 	// Palette is for a dark ground, and for a light one too unless there is a LightPalette.
 	Palette      *Palette `json:"-"`
 	LightPalette *Palette `json:"-"`
+	// Paints has the colours of those Keys, by their labels, that stand for no tone.
+	Paints map[string]color.RGBA `json:"-"`
+	// Next, if set, stands beside this one.
+	Next *Legend `json:"-"`
 }
 
 // On returns the legend whose Palette suits a light ground, or a dark one.

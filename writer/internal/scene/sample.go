@@ -44,6 +44,7 @@ type Sample struct {
 	Joined []bool
 
 	channels []channel
+	preface  string       // of the caption
 	fixed    *r1.Interval // the range of the bar of Color, if one was asked for
 	times    r1.Interval  // that the points of pathlines span, kept or not
 	total    int64        // lines that could be drawn

@@ -2,8 +2,12 @@ package scene
 
 import (
 	"math"
+	"strings"
 
 	"github.com/golang/geo/r1"
+
+	"github.com/flowtrace/flowtrace/flow"
+	"github.com/flowtrace/flowtrace/internal/mapvalue"
 )
 
 // This file has the scales of the values of maps, and of densities.
@@ -17,6 +21,17 @@ const (
 	// densityRange is the most that the ends of a density's bar are apart, as a factor.
 	densityRange = 1e4
 )
+
+// NewNodeScale is NewScale for an FTLE or the value of a map, with its unit in a field that has these.
+func NewNodeScale(name string, values []float32, stated flow.Units) *Scale {
+	unit := map[string]string{mapvalue.Length: stated.Length, mapvalue.Time: stated.Time}[name]
+	if name == "ftle" {
+		if name = "FTLE"; stated.Time != "" && !strings.Contains(stated.Time, " ") {
+			unit = stated.Time + "-1"
+		}
+	}
+	return newScale(measureOf(name, unit), values, 0, true)
+}
 
 // NewSquashingScale returns a scale for log Q, which may carry a sign. Low Q is near the colour of the ground.
 func NewSquashingScale(name string, levels []float32, signed, light bool) *Scale {
@@ -72,6 +87,8 @@ func NewDensityScale(name string, values []float32) *Scale {
 		}
 	}
 	if missing {
+		s.LightPalette = new(*s.Palette)
+		s.Palette[NoTone], s.LightPalette[NoTone] = rgb(0x1a1f2b), rgb(0xf6f7fa) // it is most of the picture
 		s.Keys[len(s.Keys)-1].Label = "no line came"
 	}
 	return s

@@ -51,7 +51,7 @@ func (j Job) linesBefore(seeds int64) int64 {
 type record struct {
 	Format int `json:"format"`
 	Job
-	Schema flow.Schema  `json:"schema"` // without its meshes and its grid's arrays
+	Schema flow.Schema  `json:"schema"` // without its meshes, its backdrop and its grid's arrays
 	Meshes []meshRecord `json:"meshes,omitempty"`
 	Grid   gridRecord   `json:"grid,omitzero"`
 	// Warnings are the shard's own, and no part of the job's identity.
@@ -79,7 +79,7 @@ func encodeRecord(job Job, schema *flow.Schema, warnings ...string) ([]byte, err
 	r := record{Format: storage.FormatFor(schema), Job: job, Schema: *schema, Warnings: slices.Clone(warnings)}
 	points, heights := schema.Grid.Points, schema.Grid.Heights
 	r.Grid = gridRecord{int64(len(points)), gridCRC(hostmem.Bytes(points), hostmem.Bytes(heights)), int64(len(heights))}
-	r.Schema.Grid.Points, r.Schema.Grid.Heights = nil, nil
+	r.Schema.Grid.Points, r.Schema.Grid.Heights, r.Schema.Backdrop = nil, nil, ""
 	r.Schema.Attributes = slices.Clone(schema.Attributes)
 	r.Schema.Sources, r.Schema.Meshes = slices.Clone(schema.Sources), nil
 	for _, mesh := range schema.Meshes {

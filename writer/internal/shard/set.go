@@ -54,11 +54,10 @@ func Open(ctx context.Context, paths []string, threads int) (*Set, error) {
 	if err := checkComplete(files); err != nil {
 		return nil, err
 	}
-	if err := files[0].with(files[0].readMeshes); err != nil {
-		return nil, err
-	}
-	if err := files[0].with(files[0].readGrid); err != nil {
-		return nil, err
+	for _, read := range []func(*os.File) error{files[0].readMeshes, files[0].readGrid, files[0].readBackdrop} {
+		if err := files[0].with(read); err != nil {
+			return nil, err
+		}
 	}
 	return &Set{Job: files[0].Job, Schema: &files[0].Schema, files: files, threads: threads}, nil
 }
@@ -166,6 +165,16 @@ func (f *file) readGrid(r *os.File) error {
 		return damaged("its grid: %w", err)
 	}
 	return nil
+}
+
+func (f *file) readBackdrop(r *os.File) error {
+	m, ok := f.members[backdropArray]
+	if !ok {
+		return nil
+	}
+	text, err := m.readAll(r)
+	f.Schema.Backdrop = flow.Backdrop(text)
+	return err
 }
 
 func (f *file) readMeshes(r *os.File) error {

@@ -18,6 +18,7 @@ const (
 	trianglesArray = "shard_triangles"
 	gridArray      = "shard_grid"
 	heightsArray   = "shard_heights"
+	backdropArray  = "shard_backdrop"
 )
 
 // A Writer writes one shard.
@@ -53,6 +54,12 @@ func (w *Writer) Write(ctx context.Context, lines *flow.Lines) error {
 	w.schema = lines.Schema
 	w.lines += int64(lines.Len())
 	return w.archive.Write(ctx, lines)
+}
+
+// SetBackdrop replaces that of the lines' schema, after the last Write. Only shard 0 keeps it.
+func (w *Writer) SetBackdrop(backdrop flow.Backdrop) {
+	w.schema = new(*w.schema)
+	w.schema.Backdrop = backdrop
 }
 
 func meshMembers(meshes []*flow.Mesh) []npz.Member {
@@ -95,6 +102,9 @@ func (w *Writer) Finish(ctx context.Context) error {
 			Name: heightsArray, Header: npz.Header(column.TypeOf[float32](), int64(len(heights))),
 			Data: hostmem.Bytes(heights),
 		})
+	}
+	if backdrop := w.schema.Backdrop; backdrop != "" && w.job.Index == 0 {
+		members = append(members, npz.Bytes(backdropArray, []byte(backdrop)))
 	}
 	w.archive.Members = append(members, npz.Bytes(recordArray, text))
 	return w.archive.Finish(ctx)

@@ -62,6 +62,9 @@ func (v *Writer) Write(batch *flow.Lines) error {
 	return v.sampler.Add(batch)
 }
 
+// SetBackdrop replaces that of the lines' schema, after the first Write.
+func (v *Writer) SetBackdrop(backdrop flow.Backdrop) { v.sampler.SetBackdrop(backdrop) }
+
 // Finish writes the page.
 func (v *Writer) Finish(ctx context.Context) error {
 	content, err := v.describe(ctx)

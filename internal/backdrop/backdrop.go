@@ -1,0 +1,75 @@
+package backdrop
+
+import (
+	"encoding/json"
+	"errors"
+	"fmt"
+
+	"github.com/flowtrace/flowtrace/flow"
+)
+
+// A Backdrop is the content of a flow.Backdrop. Shards and pickles hold it, so the names of its members stay.
+// A part in which nothing is missing is left out.
+type Backdrop struct {
+	// Land is the plane of a flat field, or the level of a lon/lat volume that shows its coasts or its mountains.
+	Land *Lattice `json:",omitempty"`
+	// Body fills any other volume. Solids are left out of it, since they have meshes.
+	Body *Lattice `json:",omitempty"`
+	// Section lies on that of the lines.
+	Section *Lattice `json:",omitempty"`
+	Slice   *Slice   `json:",omitempty"`
+	// Nodes says why those of an FTLE, a map or a density have no value. Units are those of their field.
+	Nodes *Nodes     `json:",omitempty"`
+	Units flow.Units `json:",omitzero"`
+	// Missing is what a legend calls the places that are so.
+	Missing string `json:",omitempty"`
+}
+
+// NameOfMissing returns the word for the places in which a field is missing. Only of an ocean model is it known
+// that they are land.
+func NameOfMissing(grid flow.Grid, solids bool) string {
+	name := "masked"
+	if grid.LonLat && grid.Staggered {
+		name = "land"
+	} else if grid.LonLat {
+		name = "land or no data"
+	}
+	if solids {
+		return "solid, or " + name
+	}
+	return name
+}
+
+// OfNodes returns the backdrop of a value on each node of a grid, given their causes and the field's schema.
+func OfNodes(grid flow.Grid, causes []Cause, field *flow.Schema) flow.Backdrop {
+	b := Backdrop{Nodes: newNodes(grid, causes), Units: field.Units}
+	if b.Nodes != nil {
+		b.Missing = NameOfMissing(field.Grid, false)
+	}
+	return b.Encode()
+}
+
+// Encode returns the backdrop as it travels, which is empty if it has nothing.
+func (b *Backdrop) Encode() flow.Backdrop {
+	text, _ := json.Marshal(b) // its numbers are finite
+	if string(text) == "{}" {
+		return ""
+	}
+	return flow.Backdrop(text)
+}
+
+// Decode is the reverse of Encode.
+func Decode(text flow.Backdrop) (*Backdrop, error) {
+	b := &Backdrop{}
+	if text == "" {
+		return b, nil
+	}
+	err := json.Unmarshal([]byte(text), b)
+	if err == nil {
+		err = errors.Join(b.Land.check(2), b.Body.check(3), b.Section.check(2), b.Slice.check(), b.Nodes.check())
+	}
+	if err != nil {
+		return nil, fmt.Errorf("the backdrop of the picture is damaged: %w", err)
+	}
+	return b, nil
+}

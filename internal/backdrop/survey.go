@@ -1,0 +1,218 @@
+package backdrop
+
+import (
+	"math"
+	"slices"
+
+	"github.com/golang/geo/r3"
+
+	"github.com/flowtrace/flowtrace/flow"
+	"github.com/flowtrace/flowtrace/internal/cells"
+	"github.com/flowtrace/flowtrace/internal/exact"
+	"github.com/flowtrace/flowtrace/internal/step"
+	"github.com/flowtrace/flowtrace/internal/system/hostmem"
+	"github.com/flowtrace/flowtrace/internal/system/parallel"
+)
+
+const (
+	pointsAtOnce = 1 << 19
+	// mostNodes bounds the samples of the nodes of a density.
+	mostNodes = 1 << 21
+	// largestVolume is the most nodes of a volume that is sampled all through, since that reads all of it.
+	largestVolume = 1 << 27
+)
+
+// A Survey makes a backdrop by sampling a field.
+type Survey struct {
+	Header  flow.Header
+	System  *step.System
+	Periods [3]float64
+	// Gaps says that nodes may be missing, and Solids that there are some.
+	Gaps, Solids bool
+	// Sample gives each batch of the lines of no steps from some points. They have this attribute, or if it is empty,
+	// they end as a probe does.
+	Sample  func(points []r3.Vector, attribute string, solids bool, each func(*flow.Lines) error) error
+	Threads int
+}
+
+// Lines returns the backdrop of lines, which may have a section.
+func (s *Survey) Lines(section *flow.Section) (b *Backdrop, err error) {
+	b = &Backdrop{}
+	if !s.Gaps && !s.Solids {
+		return b, nil
+	}
+	grid, whole := s.Header.Grid, alongGrid(s.System, s.Periods)
+	switch {
+	case sides(grid) < 2:
+		return b, nil
+	case sides(grid) == 2:
+		b.Land, err = s.land(s.spread(whole, 0), true)
+		return b, err
+	case !s.Gaps:
+	case grid.LonLat:
+		b.Land, err = s.coasts(whole)
+	case grid.Box().Len() <= largestVolume:
+		b.Body, err = s.land(whole.spread(0, volumeSamples), false)
+	}
+	if section != nil && err == nil {
+		b.Section, err = s.land(s.spread(onSection(s.System, s.Periods, *section), 0), true)
+	}
+	return b, err
+}
+
+// sides counts the axes that are not flat.
+func sides(grid flow.Grid) int {
+	dims := grid.Dims()
+	return len(slices.DeleteFunc(dims[:], func(n int) bool { return n == 1 }))
+}
+
+// spread gives a sheet at least so many samples along a side, and more where edges cut across the cells.
+func (s *Survey) spread(l *Lattice, least int) *Lattice {
+	if s.Solids || l.Plane != nil {
+		least = solidSamples
+	} else if l.Level {
+		least = valueSamples
+	}
+	return l.spread(least, mostSamples)
+}
+
+// coasts returns the surface of an ocean or the ground under an atmosphere, or if nothing is missing there, the other
+// end of the lon/lat volume.
+func (s *Survey) coasts(whole *Lattice) (*Lattice, error) {
+	grid, levels := &s.Header.Grid, whole.Knots[2]
+	last := len(levels) - 1
+	ends := [2][2]float64{{levels[0], levels[1]}, {levels[last], levels[last-1]}} // each with the next level
+	// Depths and heights count from the surface, and pressures towards it.
+	if z := grid.Axes[2]; z.NoLength && !grid.Staggered || math.Abs(levels[last]) < math.Abs(levels[0]) {
+		ends[0], ends[1] = ends[1], ends[0]
+	}
+	for _, end := range ends {
+		level := *whole
+		if level.Knots[2] = []float64{end[0]}; grid.Staggered || grid.Heights != nil {
+			level.Knots[2][0] += (end[1] - end[0]) / 16 // rounding must not put it outside
+		}
+		land, err := s.land(level.spread(0, mostSamples), false)
+		if err != nil || land != nil && land.Causes.Count(None) > 0 {
+			return land, err
+		}
+	}
+	return nil, nil
+}
+
+// land gives a lattice its causes. It returns nil if nothing is missing.
+func (s *Survey) land(l *Lattice, solids bool) (*Lattice, error) {
+	causes, _, err := s.sample(l.Len(), s.places(l), scalar{}, solids)
+	if l.Causes = RunsOf(causes); err != nil || l.Causes.Count(Missing) == 0 {
+		return nil, err
+	}
+	return l, nil
+}
+
+func (s *Survey) places(l *Lattice) func(int) r3.Vector {
+	return func(n int) r3.Vector { return l.sample(&s.Header.Grid, n) }
+}
+
+// Slice returns the scalar of a name on a plane, which have passed CheckSlice.
+func (s *Survey) Slice(plane flow.Section, name string) (*Slice, error) {
+	a, value, err := PlaceSlice(s.Header.Grid, plane)
+	if err != nil {
+		return nil, err
+	}
+	sheet := alongGrid(s.System, s.Periods)
+	if sides(s.Header.Grid) == 3 {
+		sheet = onSection(s.System, s.Periods, flow.Section{Point: exact.Basis(a).Mul(value), Normal: exact.Basis(a)})
+	}
+	shown, _ := scalarOf(name, s.Header)
+	causes, values, err := s.sample(s.spread(sheet, valueSamples).Len(), s.places(sheet), shown, true)
+	sheet.Causes = RunsOf(causes)
+	return &Slice{Name: name, Axis: a, Value: value, Sheet: sheet, Data: hostmem.Bytes(values)}, err
+}
+
+// Nodes returns the causes of those of a density.
+func (s *Survey) Nodes() (*Nodes, error) {
+	if !s.Gaps && !s.Solids || sides(s.Header.Grid) == 3 && s.Header.Grid.Box().Len() > largestVolume {
+		return nil, nil
+	}
+	grid, n := cells.Centres(s.Header.Grid), &Nodes{}
+	for count := math.MaxInt; count > mostNodes; count = n.Dims[0] * n.Dims[1] * n.Dims[2] {
+		n.Stride++
+		n.Dims = strided(grid.Dims(), n.Stride)
+	}
+	causes, _, err := s.sample(n.Dims[0]*n.Dims[1]*n.Dims[2], func(i int) r3.Vector {
+		return grid.Position(i%n.Dims[0]*n.Stride, i/n.Dims[0]%n.Dims[1]*n.Stride, i/n.Dims[0]/n.Dims[1]*n.Stride)
+	}, scalar{}, true)
+	for i, cause := range causes {
+		if cause == Outside { // by rounding
+			causes[i] = None
+		}
+	}
+	if n.Causes = RunsOf(causes); err != nil || n.Causes.Count(Missing) == 0 {
+		return nil, err
+	}
+	return n, nil
+}
+
+// sample returns the cause at each of so many places, and the value of a scalar, unless that is the zero one.
+func (s *Survey) sample(
+	count int, place func(int) r3.Vector, shown scalar, solids bool,
+) (causes []Cause, values []float32, _ error) {
+	causes = make([]Cause, 0, count)
+	points := make([]r3.Vector, min(count, pointsAtOnce))
+	for first := 0; first < count; first += len(points) {
+		points = points[:min(len(points), count-first)]
+		parallel.Each(s.Threads, len(points), 1<<12, func(from, to int) {
+			for i := from; i < to; i++ {
+				points[i] = place(first + i)
+			}
+		})
+		err := s.Sample(points, "", solids, func(lines *flow.Lines) error {
+			for _, ends := range lines.Ends {
+				causes = append(causes, s.causeAt(points[len(causes)-first], ends[1].Stop))
+			}
+			return nil
+		})
+		if err == nil && shown.attribute != "" {
+			err = s.Sample(points, shown.attribute, solids, func(lines *flow.Lines) error {
+				for i := range lines.Ends {
+					values = append(values, shown.at(lines, i, points[len(values)-first], causes[len(values)]))
+				}
+				return nil
+			})
+		}
+		if err != nil {
+			return nil, nil, err
+		}
+	}
+	return causes, values, nil
+}
+
+// causeAt takes what lies beneath levels that follow the terrain for missing, since that is the ground.
+func (s *Survey) causeAt(point r3.Vector, stop flow.Stop) Cause {
+	switch stop {
+	case flow.StopMasked:
+		return Missing
+	case flow.StopOutside:
+		if s.System.Column == nil {
+			return Outside
+		}
+		column, down := s.System.Column(point), s.Header.Grid.Axes[2].Down
+		if !column.IsEmpty() && (down && point.Z > column.Hi || !down && point.Z < column.Lo) {
+			return Missing
+		}
+		return Outside
+	default:
+		return None
+	}
+}
+
+// at returns the value at the one point of a line.
+func (s scalar) at(lines *flow.Lines, line int, point r3.Vector, cause Cause) float32 {
+	switch values := lines.Values[0]; {
+	case cause != None:
+		return float32(math.NaN())
+	case s.of == nil:
+		return float32(values.At(line))
+	default:
+		return float32(s.of(point, r3.Vector{X: values.At(3 * line), Y: values.At(3*line + 1), Z: values.At(3*line + 2)}))
+	}
+}
