@@ -51,5 +51,5 @@ func (o Options) picture() picture.Options {
 }
 
 func (o Options) page() viewer.Options {
-	return viewer.Options{Title: o.Title, Color: o.Color, View: o.View, Light: o.Light}
+	return viewer.Options{Title: o.Title, Color: o.Color, Range: o.Range, View: o.View, Light: o.Light}
 }

@@ -4,9 +4,6 @@ import (
 	"context"
 	"fmt"
 	"io"
-	"math"
-
-	"github.com/golang/geo/r1"
 
 	"github.com/flowtrace/flowtrace/flow"
 	"github.com/flowtrace/flowtrace/writer/internal/scene"
@@ -28,8 +25,8 @@ type Options struct {
 	// Color names an attribute or a vector's component, as in "velocity.x", or is "t", "id", "stop" or "source".
 	// The default is "speed" if the lines carry it, else "t". For a section it is "id".
 	Color string
-	// Range, unless it is zero, has the values at the low and the high end of the colour bar.
-	Range [2]float64
+	// Range is that of the colour bar.
+	Range scene.Range
 	// View is x, y, z, -x, +y, -z, iso, or "AZIMUTH,ELEVATION" in degrees. The default suits the domain.
 	// A 2D field is always seen head on, and so is a section by default.
 	View string
@@ -50,19 +47,10 @@ func (o Options) check() (*scene.View, error) {
 			return nil, fmt.Errorf("a picture's sides must be %d to %d pixels, not %d", MinSize, MaxSize, size)
 		}
 	}
-	if span := o.Range[1] - o.Range[0]; o.Range != [2]float64{} && !(span > 0 && span <= math.MaxFloat64) {
-		return nil, fmt.Errorf("a range of colours must be finite and rise, not go from %g to %g",
-			o.Range[0], o.Range[1])
+	if err := o.Range.Check(); err != nil {
+		return nil, err
 	}
 	return scene.ParseView(o.View)
-}
-
-// span returns the Range, or nil for none.
-func (o Options) span() *r1.Interval {
-	if o.Range == [2]float64{} {
-		return nil
-	}
-	return &r1.Interval{Lo: o.Range[0], Hi: o.Range[1]}
 }
 
 // A Writer gathers lines and draws them when it is finished.
@@ -82,7 +70,7 @@ func New(w io.Writer, opts Options) (*Writer, error) {
 	fine := limits
 	fine.Grain = 4.0 / float64(max(opts.Width, 2*opts.Height, usualWidth)) // three or four pixels
 	sampler := scene.NewSampler(opts.Color, view, fine)
-	sampler.FixRange(opts.span())
+	sampler.FixRange(opts.Range.Span())
 	return &Writer{w: w, opts: opts, view: view, sampler: sampler}, nil
 }
 

@@ -47,7 +47,7 @@ func (q *quantity) plot(ctx context.Context, w io.Writer, grid flow.Grid, opts O
 		span, caption = r1.Interval{}, caption+" (no node has a value)"
 	}
 	up, scale := scene.ChartAxis{Name: q.name, Range: span.Expanded(span.Length() / 25)}, &scene.Scale{}
-	if fixed := opts.span(); q.kind == categorical {
+	if fixed := opts.Range.Span(); q.kind == categorical {
 		up, scale = scene.ChartAxis{}, q.scale(shown)
 		if err := scale.Fix(fixed); err != nil {
 			return err

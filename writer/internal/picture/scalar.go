@@ -114,7 +114,7 @@ func (q quantity) draw(ctx context.Context, w io.Writer, grid flow.Grid, opts Op
 		}
 	}
 	scale := q.scale(shown)
-	if err := scale.Fix(opts.span()); err != nil {
+	if err := scale.Fix(opts.Range.Span()); err != nil {
 		return err
 	}
 	addCauses(&scale.Legend, shown, behind.Missing, opts.Light)

@@ -44,6 +44,11 @@ type Backdrop struct {
 // LandColor returns the colour of missing places, on a light ground or a dark one.
 func LandColor(light bool) color.RGBA { return CausePalette(light)[backdrop.Missing] }
 
+// GreySlice returns the palette of a slice beside lines that have colours of their own.
+func GreySlice(light bool) *Palette {
+	return Legend{Palette: ramp(greySlice[0]), LightPalette: ramp(greySlice[1])}.On(light).Palette
+}
+
 // CausePalette has a quiet colour for each cause of no value.
 func CausePalette(light bool) *Palette {
 	if light {

@@ -37,8 +37,9 @@ type content struct {
 	View         scene.View       `json:"view"`
 	LineWidth    float64          `json:"lineWidth"`
 	DotWidth     float64          `json:"dotWidth"`
-	Color        string           `json:"color"`
+	Opening      int              `json:"opening"`
 	Colorings    []coloring       `json:"colorings"`
+	Backdrop     backdrop         `json:"backdrop"`
 	Reasons      []reason         `json:"reasons"`
 	Sources      []string         `json:"sources,omitempty"`
 	Length       scene.Measure    `json:"length"`
@@ -54,6 +55,18 @@ type coloring struct {
 	scene.Legend
 	Name    string `json:"name"`
 	Palette []byte `json:"palette"`
+	Plain   bool   `json:"plain,omitempty"`
+}
+
+func (c *content) coloringOf(name string, legend scene.Legend) coloring {
+	return coloring{Legend: legend, Name: name, Palette: bytesOf(legend.On(c.Light).Palette)}
+}
+
+func bytesOf(palette *scene.Palette) (rgba []byte) {
+	for _, paint := range palette {
+		rgba = append(rgba, paint.R, paint.G, paint.B, paint.A)
+	}
+	return rgba
 }
 
 type reason struct {
@@ -71,10 +84,18 @@ func (v *Writer) describe(ctx context.Context) (*content, error) {
 	if err != nil {
 		return nil, err
 	}
+	behind, err := sample.Backdrop(v.opts.Color, mostFacets)
+	if err != nil {
+		return nil, err
+	}
+	if behind.Plain {
+		sample.Color = v.opts.Color // a range is then the slice's, and not that of the lines' default colouring
+	}
 	c := &content{
 		Caption: sample.Caption(), Thinned: sample.Thinned(), Flat: frame.Flat, Half: frame.Half(),
-		Outline: frame.Outline(), Section: surface.Section, View: frame.View(v.view), Color: sample.Color,
-		Guides: frame.Guides(), Labels: frame.Labels(), Core: frame.Core(), Polar: frame.Polar(),
+		Outline: frame.Outline(), Section: surface.Section, View: frame.View(v.view),
+		Opening: slices.Index(sample.Colors(), sample.Color),
+		Guides:  frame.Guides(), Labels: frame.Labels(), Core: frame.Core(), Polar: frame.Polar(),
 		Reasons: reasonsOf(sample, v.tally), Sources: sample.Schema.Sources, RoughLengths: sample.RoughLengths(),
 		Length: sample.LengthMeasure(), PlaceSteps: placeSteps,
 		Light: v.opts.Light, EndsOnly: sample.Schema.Last, BothWays: sample.Schema.Direction == flow.Both,
@@ -95,10 +116,11 @@ func (v *Writer) describe(ctx context.Context) (*content, error) {
 	out := newColumns(ctx)
 	addLines(out, lines)
 	c.addPoints(out, sample, lines)
-	for a := range 3 {
-		out.add(len(surface.Vertices), 1, func(i int) int64 { return quantize(surface.Vertices[i][a]) })
+	if behind.Plain {
+		c.addPlainColoring(out, len(sample.Points))
 	}
-	out.add(3*len(surface.Triangles), 1, func(i int) int64 { return int64(surface.Triangles[i/3][i%3]) })
+	addSurface(out, surface.Vertices, surface.Triangles)
+	c.addBackdrop(out, behind)
 	c.Columns, err = out.finish()
 	return c, err
 }
@@ -145,12 +167,15 @@ func (c *content) addPoints(out *columns, sample *scene.Sample, lines []scene.Li
 		}
 		colored := sample.Coloring(name)
 		out.add(len(order), 1, func(i int) int64 { return int64(colored.Tones[order[i]]) })
-		var palette []byte
-		for _, paint := range colored.On(c.Light).Palette {
-			palette = append(palette, paint.R, paint.G, paint.B, paint.A)
-		}
-		c.Colorings = append(c.Colorings, coloring{colored.Legend, name, palette})
+		c.Colorings = append(c.Colorings, c.coloringOf(name, colored.Legend))
 	}
+}
+
+func addSurface(out *columns, vertices []scene.Point, triangles [][3]int32) {
+	for a := range 3 {
+		out.add(len(vertices), 1, func(i int) int64 { return quantize(vertices[i][a]) })
+	}
+	out.add(3*len(triangles), 1, func(i int) int64 { return int64(triangles[i/3][i%3]) })
 }
 
 func quantize(x float32) int64 { return int64(math.Round(float64(x) * placeSteps)) }

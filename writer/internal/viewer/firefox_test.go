@@ -86,7 +86,7 @@ func (f *firefox) connect() (err error) {
 	var port []byte
 	for deadline := time.Now().Add(patience); len(port) == 0; time.Sleep(50 * time.Millisecond) {
 		if port, _ = os.ReadFile(filepath.Join(f.profile, "MarionetteActivePort")); time.Now().After(deadline) {
-			return errors.New("it has opened no port")
+			return fmt.Errorf("%w: firefox opens no port; as a snap, it cannot read %s", errUnavailable, f.profile)
 		}
 	}
 	if f.conn, err = net.Dial("tcp", "127.0.0.1:"+string(port)); err != nil {

@@ -9,8 +9,6 @@ import (
 	"regexp"
 	"strings"
 
-	"github.com/golang/geo/r1"
-
 	"github.com/flowtrace/flowtrace/flow"
 	"github.com/flowtrace/flowtrace/writer/internal/scene"
 )
@@ -28,8 +26,8 @@ type Options struct {
 	// View is x, y, z, -x, +y, -z, iso, or "AZIMUTH,ELEVATION" in degrees. The default suits the domain.
 	// A 2D field is always seen head on, and so is a section by default.
 	View string
-	// Range, if set, is what the bar of that colouring runs over.
-	Range *r1.Interval
+	// Range is that of the bar of that colouring.
+	Range scene.Range
 	// Light gives the page a white ground.
 	Light bool
 }
@@ -51,8 +49,11 @@ func newWriter(w io.Writer, opts Options, limits scene.Limits) (*Writer, error) 
 	if err != nil {
 		return nil, err
 	}
+	if err := opts.Range.Check(); err != nil {
+		return nil, err
+	}
 	sampler := scene.NewSampler(opts.Color, view, limits)
-	sampler.FixRange(opts.Range)
+	sampler.FixRange(opts.Range.Span())
 	return &Writer{w: w, opts: opts, view: view, sampler: sampler, tally: scene.Tally{}}, nil
 }
 
@@ -82,8 +83,8 @@ var sources embed.FS
 
 // scripts lists the modules, each after those that it imports.
 var scripts = []string{
-	"data", "dom", "numbers", "camera", "gl", "shaders", "renderer", "pen", "box", "chart", "marks", "overlay",
-	"thinning", "particles", "player", "legend", "filter", "choice", "pick", "pointer", "keys", "main",
+	"data", "dom", "numbers", "camera", "gl", "shaders", "sheets", "renderer", "pen", "box", "chart", "marks",
+	"overlay", "thinning", "particles", "player", "legend", "filter", "choice", "pick", "pointer", "keys", "main",
 }
 
 var moduleSyntax = regexp.MustCompile(`(?m)^import [^;]*;\s*|^export `)

@@ -91,9 +91,11 @@ func TestPageRefersToNothingElse(t *testing.T) {
 	}
 }
 
-func TestBadViewIsRefusedAtOnce(t *testing.T) {
-	if _, err := New(io.Discard, Options{View: "1,2,3"}); err == nil {
-		t.Error("it was accepted")
+func TestBadOptionsAreRefusedAtOnce(t *testing.T) {
+	for _, opts := range []Options{{View: "1,2,3"}, {Range: [2]float64{2, 1}}} {
+		if _, err := New(io.Discard, opts); err == nil {
+			t.Errorf("%+v was accepted", opts)
+		}
 	}
 }
 
@@ -118,7 +120,7 @@ func TestASectionIsFacedAndColouredBySeed(t *testing.T) {
 	batch := scenetest.Crossings(scenetest.Schema(cube).Grid, flow.Section{Normal: r3.Vector{Z: 1}}, cube,
 		[]r3.Vector{{}, square})
 	got := contentOf(t, page(t, Options{}, batch))
-	if !got.Flat || got.Color != "id" || got.Caption != "2 crossings of z = 0 by 1 line" {
-		t.Errorf("the page is flat: %v, coloured by %s, and says %q", got.Flat, got.Color, got.Caption)
+	if !got.Flat || got.Colorings[got.Opening].Name != "id" || got.Caption != "2 crossings of z = 0 by 1 line" {
+		t.Errorf("the page is flat: %v, with the colouring %d, and says %q", got.Flat, got.Opening, got.Caption)
 	}
 }

@@ -26,6 +26,15 @@
  * @property {boolean} over Some values lie above it.
  * @property {{tone: number, label: string}[]} [keys]
  * @property {string} palette RGBA for each of 256 tones, in base64.
+ * @property {boolean} [plain] The lines have one colour, and leave the others to the slice.
+ */
+
+/**
+ * @typedef {object} Backdrop
+ * @property {{size: number[], isSlice: boolean}[]} sheets
+ * @property {Legend} [slice]
+ * @property {string} greys The slice's palette beside lines that have colours of their own.
+ * @property {Legend} land Its colour is that of tone 0. It has a key if any land is drawn.
  */
 
 /**
@@ -46,8 +55,9 @@
  * @property {View} view
  * @property {number} lineWidth
  * @property {number} dotWidth
- * @property {string} color The name of the first colouring to show.
+ * @property {number} opening The index of the first colouring to show.
  * @property {Legend[]} colorings
+ * @property {Backdrop} backdrop
  * @property {{reason: number, name: string, ends: number, held: number}[]} reasons Held counts the ends on the page.
  * @property {string[]} [sources]
  * @property {{unit: string, size: number}} length Lengths over the size are in the unit.
@@ -114,6 +124,7 @@ export async function unpack(content) {
     for (let i = 0; i < joined.length; i++) joined[i] = axes[i % 3][Math.floor(i / 3)] / content.placeSteps;
     return joined;
   };
+  const surface = () => ({ vertices: places(), triangles: new Uint32Array(column()) });
   // The order is that of the columns.
   return {
     /** Line l has the points from starts[l] up to starts[l + 1]. */
@@ -131,7 +142,14 @@ export async function unpack(content) {
     clock: column().map((steps) => steps / content.clockSteps),
     /** The tone of each point, for each colouring. */
     tones: content.colorings.map(() => new Uint8Array(column())),
-    vertices: places(),
-    triangles: new Uint32Array(column()),
+    meshes: surface(),
+    /** The border of what is missing in a volume. */
+    border: surface(),
+    sheets: content.backdrop.sheets.map(() => ({
+      ...surface(),
+      /** Where each vertex lies in the image, from 0 to 1 across and up. */
+      places: [column(), column()].map((shares) => shares.map((steps) => steps / content.placeSteps)),
+      samples: new Uint16Array(column()),
+    })),
   };
 }

@@ -2,14 +2,24 @@
 
 /** @typedef {Record<string, number | number[] | WebGLTexture>} Uniforms */
 
+/** A program is compiled when it is first used, since most pages need only a few. */
 export class Program {
+  /** @type {{name: string, location: WebGLUniformLocation | null}[] | undefined} */
+  uniforms;
+
   /**
    * @param {WebGL2RenderingContext} gl
    * @param {{vertex: string, fragment: string}} sources
    */
   constructor(gl, sources) {
     this.gl = gl;
+    this.sources = sources;
     this.program = gl.createProgram();
+  }
+
+  /** Returns its uniforms. */
+  compile() {
+    const { gl, sources } = this;
     for (const kind of [gl.VERTEX_SHADER, gl.FRAGMENT_SHADER]) {
       const shader = /** @type {WebGLShader} */ (gl.createShader(kind));
       gl.shaderSource(shader, kind === gl.VERTEX_SHADER ? sources.vertex : sources.fragment);
@@ -19,7 +29,7 @@ export class Program {
     }
     gl.linkProgram(this.program);
     if (!gl.getProgramParameter(this.program, gl.LINK_STATUS)) throw new Error(`${gl.getProgramInfoLog(this.program)}`);
-    this.uniforms = Array.from({ length: gl.getProgramParameter(this.program, gl.ACTIVE_UNIFORMS) }, (_, index) => {
+    return Array.from({ length: gl.getProgramParameter(this.program, gl.ACTIVE_UNIFORMS) }, (_, index) => {
       const { name } = /** @type {WebGLActiveInfo} */ (gl.getActiveUniform(this.program, index));
       return { name, location: gl.getUniformLocation(this.program, name) };
     });
@@ -31,6 +41,7 @@ export class Program {
    */
   use(values) {
     const { gl } = this;
+    this.uniforms ??= this.compile();
     gl.useProgram(this.program);
     let unit = 0;
     for (const { name, location } of this.uniforms) {
@@ -61,6 +72,19 @@ export function newTexture(gl, format, [width, height], filter = gl.NEAREST) {
   for (const name of [gl.TEXTURE_MIN_FILTER, gl.TEXTURE_MAG_FILTER]) gl.texParameteri(gl.TEXTURE_2D, name, filter);
   for (const name of [gl.TEXTURE_WRAP_S, gl.TEXTURE_WRAP_T]) gl.texParameteri(gl.TEXTURE_2D, name, gl.CLAMP_TO_EDGE);
   return texture;
+}
+
+/**
+ * Fills a texture of bytes.
+ * @param {WebGL2RenderingContext} gl
+ * @param {WebGLTexture} texture
+ * @param {number[]} size
+ * @param {number} format
+ * @param {Uint8Array} bytes
+ */
+export function setPixels(gl, texture, [width, height], format, bytes) {
+  gl.bindTexture(gl.TEXTURE_2D, texture);
+  gl.texSubImage2D(gl.TEXTURE_2D, 0, 0, 0, width, height, format, gl.UNSIGNED_BYTE, bytes);
 }
 
 /** An image with depths, to draw into. */
@@ -97,30 +121,37 @@ export class Target {
   }
 }
 
-/** Vertices of at most one attribute, and indices for them. */
+/** Vertices, and indices for them. */
 export class Geometry {
   count = 0;
 
   /**
    * @param {WebGL2RenderingContext} gl
-   * @param {number} width The number of floats in a vertex.
+   * @param {number[]} widths The number of floats in each attribute of a vertex.
    */
-  constructor(gl, width) {
+  constructor(gl, ...widths) {
     this.gl = gl;
-    this.width = width;
+    this.width = widths.reduce((sum, width) => sum + width, 0);
     this.array = gl.createVertexArray();
     this.vertices = gl.createBuffer();
     this.bind();
     gl.bindBuffer(gl.ELEMENT_ARRAY_BUFFER, gl.createBuffer());
-    if (width > 0) {
-      gl.bindBuffer(gl.ARRAY_BUFFER, this.vertices);
-      gl.enableVertexAttribArray(0);
-      gl.vertexAttribPointer(0, width, gl.FLOAT, false, 0, 0);
-    }
+    gl.bindBuffer(gl.ARRAY_BUFFER, this.vertices);
+    let offset = 0;
+    widths.forEach((width, index) => {
+      gl.enableVertexAttribArray(index);
+      gl.vertexAttribPointer(index, width, gl.FLOAT, false, 4 * this.width, 4 * offset);
+      offset += width;
+    });
   }
 
   bind() {
     this.gl.bindVertexArray(this.array);
+  }
+
+  drawTriangles() {
+    this.bind();
+    this.gl.drawElements(this.gl.TRIANGLES, this.count, this.gl.UNSIGNED_INT, 0);
   }
 
   /** @param {Float32Array} vertices */

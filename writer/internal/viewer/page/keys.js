@@ -50,7 +50,7 @@ export function attachKeys(stage, camera, choice, { moved, reset, toggle }) {
     commands[event.key](event);
   });
   choice.field.addEventListener("keydown", (event) => event.key === "Enter" && stage.focus());
-  stage.focus();
+  if (window.self === window.top) stage.focus(); // in a notebook it would take the keyboard from a cell
 }
 
 /**

@@ -40,7 +40,26 @@ function describe(legend) {
   return element("div", "scale", ...parts);
 }
 
-/** @param {Legend[]} legends */
+/**
+ * Shows those that have something to say.
+ * @param {(Legend | undefined)[]} legends
+ */
 export function showLegends(legends) {
-  byId("legend", HTMLElement).replaceChildren(...legends.map(describe));
+  byId("legend", HTMLElement).replaceChildren(
+    ...legends.flatMap((legend) => (legend?.title || legend?.keys ? describe(legend) : [])),
+  );
+  spaceTicks();
+}
+
+/** Hides each tick that would touch the one before it, at the size that the bars have now. */
+export function spaceTicks() {
+  for (const bar of document.querySelectorAll(".bar")) {
+    let before = new DOMRect(-Infinity);
+    for (const tick of bar.querySelectorAll(".tick")) {
+      const at = tick.getBoundingClientRect();
+      const touches = at.left < before.right + 4 && at.bottom > before.top;
+      tick.classList.toggle("crowded", touches);
+      if (!touches) before = at;
+    }
+  }
 }

@@ -8,7 +8,7 @@ import { fromBase64, unpack } from "./data.js";
 import { byId, say } from "./dom.js";
 import { Filter } from "./filter.js";
 import { attachKeys } from "./keys.js";
-import { colorsOf, showLegends } from "./legend.js";
+import { colorsOf, showLegends, spaceTicks } from "./legend.js";
 import { grouped } from "./numbers.js";
 import { Overlay } from "./overlay.js";
 import { Drifters, Swarm } from "./particles.js";
@@ -63,10 +63,11 @@ class Page {
   }
 
   connectPanel() {
-    const { content, trace } = this;
-    this.color.append(...content.colorings.map(({ name }) => new Option(name, name, false, name === content.color)));
+    const { content } = this;
+    this.color.append(...content.colorings.map(({ name }) => new Option(name, name)));
+    this.color.selectedIndex = content.opening;
     this.color.addEventListener("change", () => this.recolor());
-    byId("mesh-switch", HTMLElement).hidden = trace.triangles.length === 0;
+    byId("mesh-switch", HTMLElement).hidden = this.renderer.surfaces.length === 0;
     for (const box of [this.meshes, this.thin]) box.addEventListener("change", () => this.redraw());
     document.body.classList.toggle("is-still", !this.hasLines);
     for (const button of byId("views", HTMLElement).querySelectorAll("button")) {
@@ -115,7 +116,10 @@ class Page {
     const legend = this.content.colorings[this.color.selectedIndex];
     this.colors = colorsOf(legend);
     this.renderer.paint(this.tones, fromBase64(legend.palette));
-    showLegends([legend]);
+    const { slice, greys, land } = this.content.backdrop;
+    const behind = slice && (legend.plain ? slice : { ...slice, palette: greys });
+    if (behind) this.renderer.sheets.paint(fromBase64(behind.palette));
+    showLegends([legend, behind, land]);
     this.drawn = null;
     this.redraw();
   }
@@ -160,6 +164,7 @@ class Page {
     this.fit();
     this.renderer.resize();
     this.overlay.resize();
+    spaceTicks();
   }
 
   /** @param {View} view */

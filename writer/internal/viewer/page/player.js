@@ -27,7 +27,7 @@ export class Player {
     this.changed = changed;
     this.slider.max = `${(moments?.length ?? 1) - 1}`;
     // The slider must not change its length under the pointer.
-    this.clock.style.minWidth = `${Math.max(0, ...(moments ?? []).map(({ label }) => label.length)) * 0.9}ch`;
+    this.clock.style.setProperty("--letters", `${Math.max(0, ...(moments ?? []).map(({ label }) => label.length))}`);
     this.play.addEventListener("click", () => this.toggle());
     this.stop.addEventListener("click", () => {
       this.play.focus(); // a button that is disabled would lose the keyboard

@@ -1,4 +1,4 @@
-// Draws lines, meshes and particles with WebGL.
+// Draws lines, surfaces and particles with WebGL.
 //
 // Lines gather in an image of their own, as many in each frame as the machine has time for. So a
 // moving view of two million points shows a part of them at a steady rate, and the rest follow when it rests.
@@ -7,8 +7,9 @@
 /** @import { Content, Trace } from "./data.js" */
 /** @import { Selection } from "./filter.js" */
 import { clamp, DEPTH_REACH } from "./camera.js";
-import { Geometry, newTexture, Program, Target } from "./gl.js";
+import { Geometry, newTexture, Program, setPixels, Target } from "./gl.js";
 import { BALLS, CORE, CORE_ROWS, FINISH, GLASS, RIBBONS, ROW, SPARKS } from "./shaders.js";
+import { Sheets } from "./sheets.js";
 
 /** Images have this many samples to a CSS pixel, each way. */
 const OVERSAMPLING = 2;
@@ -41,14 +42,24 @@ export class Renderer {
       glass: new Program(gl, GLASS),
       finish: new Program(gl, FINISH),
     };
-    this.ribbons = new Geometry(gl, 0);
+    this.ribbons = new Geometry(gl);
     this.balls = new Geometry(gl, 4);
     this.sparks = new Geometry(gl, 4);
-    this.mesh = new Geometry(gl, 3);
-    this.mesh.setVertices(trace.vertices);
-    this.mesh.setIndices(trace.triangles);
+    this.surfaces = [
+      { ...trace.meshes, tint: [0.78, 0.82, 0.87], opacity: 1 },
+      { ...trace.border, tint: [0.8, 0.76, 0.68], opacity: 0.4 },
+    ]
+      .filter(({ triangles }) => triangles.length > 0)
+      .map(({ vertices, triangles, ...look }) => {
+        const geometry = new Geometry(gl, 3);
+        geometry.setVertices(vertices);
+        geometry.setIndices(triangles);
+        return { geometry, look };
+      });
+    this.sheets = new Sheets(gl, content, trace);
     this.lineImage = new Target(gl, [1, 1]);
     this.meshImage = new Target(gl, [1, 1]);
+    this.sheetImage = new Target(gl, [1, 1]);
     this.rows = Math.floor(trace.joined.length / ROW) + 1;
     this.palette = newTexture(gl, gl.RGBA8, [256, 1]);
     this.tones = newTexture(gl, gl.R8, [ROW, this.rows]);
@@ -77,10 +88,8 @@ export class Renderer {
     const { gl } = this;
     const padded = new Uint8Array(ROW * this.rows);
     padded.set(tones);
-    gl.bindTexture(gl.TEXTURE_2D, this.tones);
-    gl.texSubImage2D(gl.TEXTURE_2D, 0, 0, 0, ROW, this.rows, gl.RED, gl.UNSIGNED_BYTE, padded);
-    gl.bindTexture(gl.TEXTURE_2D, this.palette);
-    gl.texSubImage2D(gl.TEXTURE_2D, 0, 0, 0, 256, 1, gl.RGBA, gl.UNSIGNED_BYTE, palette);
+    setPixels(gl, this.tones, [ROW, this.rows], gl.RED, padded);
+    setPixels(gl, this.palette, [256, 1], gl.RGBA, palette);
   }
 
   /**
@@ -116,10 +125,10 @@ export class Renderer {
     const sized = (/** @type {number} */ scale) =>
       [camera.width, camera.height].map((side) => Math.max(Math.floor(side * Math.min(scale, most)), 1));
     [gl.canvas.width, gl.canvas.height] = sized(Math.min(devicePixelRatio, OVERSAMPLING));
-    this.lineImage.free();
-    this.meshImage.free();
+    for (const image of [this.lineImage, this.meshImage, this.sheetImage]) image.free();
     this.lineImage = new Target(gl, sized(OVERSAMPLING));
-    this.meshImage = new Target(gl, this.mesh.count > 0 ? sized(OVERSAMPLING) : [1, 1]);
+    this.meshImage = new Target(gl, this.surfaces.length > 0 ? sized(OVERSAMPLING) : [1, 1]);
+    this.sheetImage = new Target(gl, this.trace.sheets.length > 0 ? sized(OVERSAMPLING) : [1, 1]);
   }
 
   /**
@@ -164,6 +173,8 @@ export class Renderer {
     const { gl, ribbons, balls, content } = this;
     gl.disable(gl.BLEND);
     if (this.progress === 0) {
+      this.sheetImage.clear();
+      this.sheets.draw(this.uniforms(this.sheetImage.size, 0));
       this.drawMeshes();
       this.lineImage.clear();
       this.drawCore();
@@ -181,18 +192,18 @@ export class Renderer {
 
     const { size } = this.lineImage;
     const [firstIndex, indices] = part(ribbons);
-    this.programs.ribbons.use({
-      ...this.uniforms(size, this.thickness(content.lineWidth)),
-      points: this.points,
-      tones: this.tones,
-    });
-    ribbons.bind();
-    gl.drawElements(gl.TRIANGLE_STRIP, indices, gl.UNSIGNED_INT, 4 * firstIndex);
-
+    if (indices > 0) {
+      const { points, tones } = this;
+      this.programs.ribbons.use({ ...this.uniforms(size, this.thickness(content.lineWidth)), points, tones });
+      ribbons.bind();
+      gl.drawElements(gl.TRIANGLE_STRIP, indices, gl.UNSIGNED_INT, 4 * firstIndex);
+    }
     const [firstBall, ballCount] = part(balls);
-    this.programs.balls.use(this.uniforms(size, this.thickness(content.dotWidth)));
-    balls.bind();
-    gl.drawArrays(gl.POINTS, firstBall, ballCount);
+    if (ballCount > 0) {
+      this.programs.balls.use(this.uniforms(size, this.thickness(content.dotWidth)));
+      balls.bind();
+      gl.drawArrays(gl.POINTS, firstBall, ballCount);
+    }
   }
 
   drawCore() {
@@ -210,9 +221,10 @@ export class Renderer {
     this.meshImage.clear();
     if (!this.showMeshes) return;
     gl.enable(gl.DEPTH_TEST);
-    this.programs.glass.use(this.uniforms(this.meshImage.size, 0));
-    this.mesh.bind();
-    gl.drawElements(gl.TRIANGLES, this.mesh.count, gl.UNSIGNED_INT, 0);
+    for (const { geometry, look } of this.surfaces) {
+      this.programs.glass.use({ ...this.uniforms(this.meshImage.size, 0), ...look });
+      geometry.drawTriangles();
+    }
   }
 
   /**
@@ -221,7 +233,7 @@ export class Renderer {
    * @param {boolean} dimmed
    */
   present(sparks, dimmed) {
-    const { gl, lineImage, meshImage } = this;
+    const { gl, lineImage, meshImage, sheetImage } = this;
     const size = [gl.drawingBufferWidth, gl.drawingBufferHeight];
     gl.bindFramebuffer(gl.FRAMEBUFFER, null);
     gl.viewport(0, 0, size[0], size[1]);
@@ -234,6 +246,8 @@ export class Renderer {
       lineDepths: lineImage.depth,
       meshColors: meshImage.color,
       meshDepths: meshImage.depth,
+      sheetColors: sheetImage.color,
+      sheetDepths: sheetImage.depth,
       contrast: sparks || dimmed ? 0.45 : 1,
     });
     gl.drawArrays(gl.TRIANGLES, 0, 3);

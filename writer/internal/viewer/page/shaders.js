@@ -145,6 +145,8 @@ void main() {
   place = gl_Position.xyz / gl_Position.w * vec3(pixels / 2.0, -depthReach * unit);
 }`,
   fragment: `${PREAMBLE}
+uniform vec3 tint;
+uniform float opacity;
 in vec3 place;
 out vec4 result;
 
@@ -152,11 +154,41 @@ void main() {
   vec3 normal = normalize(cross(dFdx(place), dFdy(place)));
   float aslant = 1.0 - abs(normal.z);
   float light = 0.4 + 0.6 * max(dot(normal, LAMP), 0.0);
-  result = vec4(vec3(0.78, 0.82, 0.87) * (1.0 - 0.25 * isLight) * light, 1) * (0.42 + 0.45 * aslant * aslant);
+  result = vec4(tint * (1.0 - 0.25 * isLight) * light, 1) * opacity * (0.42 + 0.45 * aslant * aslant);
 }`,
 };
 
-/** Joins the images of lines and meshes, with fog, and with shadow where nearer lines crowd round a pixel. */
+/** A sheet is cut off at the box. Its image has a tone in red, green where there is one, and blue for land. */
+export const SHEET = {
+  vertex: `${PREAMBLE}
+layout(location = 0) in vec3 vertex;
+layout(location = 1) in vec2 share;
+out vec3 point;
+out vec2 place;
+
+void main() {
+  gl_Position = matrix * vec4(vertex, 1);
+  point = vertex;
+  place = share;
+}`,
+  fragment: `${PREAMBLE}
+uniform sampler2D image;
+uniform vec3 box, land;
+in vec3 point;
+in vec2 place;
+out vec4 result;
+
+void main() {
+  ivec2 size = textureSize(image, 0);
+  vec4 nearest = texelFetch(image, clamp(ivec2(place * vec2(size)), ivec2(0), size - 1), 0);
+  vec4 blend = texture(image, place);
+  if (any(greaterThan(abs(point), box + 1e-5)) || nearest.g + nearest.b == 0.0) discard;
+  if (nearest.g > 0.0) result = vec4(paint(min(255.0 * blend.r / blend.g, 254.0)), 1);
+  else result = vec4(land, 1) * (isFlat > 0.0 ? 1.0 : 0.7);
+}`,
+};
+
+/** Joins the images of lines, meshes and sheets, with fog, and with shadow where nearer lines crowd round a pixel. */
 export const FINISH = {
   vertex: `${PREAMBLE}
 out vec2 place;
@@ -166,7 +198,7 @@ void main() {
   gl_Position = vec4(2.0 * place - 1.0, 0, 1);
 }`,
   fragment: `${PREAMBLE}
-uniform sampler2D lineColors, lineDepths, meshColors, meshDepths;
+uniform sampler2D lineColors, lineDepths, meshColors, meshDepths, sheetColors, sheetDepths;
 uniform float contrast;
 in vec2 place;
 out vec4 result;
@@ -194,9 +226,16 @@ void main() {
     result.rgb = mix(result.rgb, vec3(isLight * result.a), 0.34 * clamp(behind(depth) + 0.2, 0.0, 1.3));
   }
   result.rgb = mix(vec3(isLight * result.a), result.rgb, contrast);
-  vec4 mesh = texture(meshColors, place);
-  bool veiled = isFlat == 0.0 && texture(meshDepths, place).r < depth;
+  vec4 mesh = texture(meshColors, place), sheet = texture(sheetColors, place);
+  float meshDepth = texture(meshDepths, place).r;
+  if (isFlat == 0.0) {
+    float sheetDepth = texture(sheetDepths, place).r + 4e-4; // a line that lies in a slice stays in sight
+    if (sheetDepth < depth) result *= 1.0 - sheet.a;
+    if (sheetDepth < meshDepth) mesh *= 1.0 - sheet.a;
+  }
+  bool veiled = isFlat == 0.0 && meshDepth < depth;
   vec4 over = 0.6 * mesh + result * (1.0 - 0.6 * mesh.a);
   result = veiled ? over + 0.4 * mesh * (1.0 - result.a) : result + mesh * (1.0 - result.a);
+  result += sheet * (1.0 - result.a);
 }`,
 };
