@@ -194,9 +194,9 @@ func TestSlowLinesShowAsTheyAreDrawn(t *testing.T) {
 		fast := scenetest.Straight(r3.Vector{X: 0.1, Y: 0.1}, r3.Vector{X: 0.5, Y: 0.1}, 9, 2)
 		img := look(t, Options{Width: 800, Height: 600}, scenetest.Batch(scenetest.Schema(corner), slow, fast))
 		bounds, _ := find(img, purple)
-		_, clear := find(img, func(c color.RGBA) bool { return purple(c) && contrast(c, darkTheme.pane) >= least })
-		if bounds.Empty() || clear < bounds.Dx() {
-			t.Errorf("of a line that covers %v, %d pixels have a contrast of %g", bounds, clear, least)
+		_, shown := find(img, func(c color.RGBA) bool { return purple(c) && contrast(c, darkTheme.pane) >= least })
+		if bounds.Empty() || shown < bounds.Dx() {
+			t.Errorf("of a line that covers %v, %d pixels have a contrast of %g", bounds, shown, least)
 		}
 	}
 }

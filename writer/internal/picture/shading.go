@@ -96,7 +96,8 @@ func (t *tubes) drawPlain(b *band, from, to *knot, radius float32) {
 			depth := from.depth + (to.depth-from.depth)*fraction
 			switch s := &row[x]; {
 			case gap <= radius*radius && depth-radius < s.depth:
-				*s = fragment{depth: depth - radius, tone: between(from.tone, to.tone, fraction, t.graded), light: fullLight}
+				tone := between(from.tone, to.tone, fraction, t.graded)
+				*s = fragment{depth: depth - radius, tone: tone, light: fullLight}
 			case gap <= c.radius*c.radius && t.casingAt(depth).depth < s.depth:
 				*s = t.casingAt(depth)
 			}

@@ -64,7 +64,8 @@ func newTubes(f *figure, sample *scene.Sample, flat bool) *tubes {
 	line, dot := sample.Thickness()
 	radius := func(width float64) float32 { return float32(max(width*f.camera.scale, 0.9) * oversampling / 2) }
 	return &tubes{
-		camera: f.camera, flat: flat, graded: f.legend.Bar, tube: radius(line), ball: radius(dot), reach: f.camera.reach(),
+		camera: f.camera, flat: flat, graded: f.legend.Bar,
+		tube: radius(line), ball: radius(dot), reach: f.camera.reach(),
 	}
 }
 

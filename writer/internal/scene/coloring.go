@@ -143,7 +143,8 @@ func (s *Sample) Coloring(name string) Coloring {
 	if color := s.byCategory(name); color != nil {
 		return color()
 	}
-	c, measure := s.channel(name), Measure{}
+	var measure Measure
+	c := s.channel(name)
 	if c != nil {
 		measure = c.measure(s.Schema)
 	} else {
