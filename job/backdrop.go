@@ -5,6 +5,8 @@ import (
 	"context"
 	"fmt"
 	"io"
+	"slices"
+	"strings"
 
 	"github.com/flowtrace/flowtrace/flow"
 	"github.com/flowtrace/flowtrace/internal/backdrop"
@@ -72,6 +74,9 @@ func (r *runner) sliceLines(header flow.Header) error {
 		r.slice.Name = r.spec.Color
 	}
 	r.slice.Name = cmp.Or(r.slice.Name, "speed")
+	if r.spec.Section != "" && r.spec.Range != "" { // the default of a section, by seed, has no range
+		r.outputs.Options.Color = cmp.Or(r.spec.Color, r.slice.Name)
+	}
 	if err := backdrop.CheckSlice(header, *r.outputs.Options.Slice, r.slice.Name); err != nil {
 		return usage.BadValue("slice", r.spec.Slice, err)
 	}
@@ -92,6 +97,11 @@ func (r *runner) checkKeptSlice(schema *flow.Schema) error {
 		cmp.Or(r.slice.Name, kept.Name) != kept.Name {
 		return usage.Errorf("the lines do not carry this slice, and their field is not open to give it; "+
 			"trace them with -slice %s", r.spec.Slice)
+	}
+	attribute, _, _ := strings.Cut(r.spec.Color, ".")
+	isColor := func(a flow.Attribute) bool { return a.Name == attribute || a.Name == r.spec.Color }
+	if r.spec.Color == given.Slice.Name && !slices.ContainsFunc(schema.Attributes, isColor) {
+		r.outputs.Options.Color = "" // it names the slice, on which lines are plain
 	}
 	return nil
 }

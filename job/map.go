@@ -85,7 +85,7 @@ func (r *runner) checkColor(values []string) error {
 		return usage.BadValue("color", r.spec.Color, err)
 	}
 	if columns[shown] == mapvalue.Link && r.spec.Range != "" {
-		return usage.Errorf("the colours of links stand for categories, which have no range; leave out -range")
+		return errNoRange(mapvalue.Link)
 	}
 	return nil
 }

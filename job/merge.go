@@ -48,7 +48,7 @@ func (r *runner) merge(ctx context.Context) error {
 	if note.Map != nil {
 		return r.mergeMap(ctx, note.Map, shards.Schema(), seeds, lines)
 	}
-	err = cmp.Or(r.io.expect("Lines"), r.outputs.CheckMerged(shards.Schema()), r.checkKeptSlice(shards.Schema()))
+	err = cmp.Or(r.io.expect("Lines"), r.checkKeptSlice(shards.Schema()), r.outputs.CheckMerged(shards.Schema()))
 	if err != nil {
 		return err
 	}

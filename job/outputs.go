@@ -31,6 +31,9 @@ func (r *runner) parseOutputs() (err error) {
 		keep = append(keep, parsed(&err, "keep", names, grammar.Names)...)
 	}
 	r.outputs.Options.Keep = strings.Join(keep, ",")
+	if err == nil && s.Range != "" && slices.Contains([]string{"stop", "face", "source"}, s.Color) {
+		return errNoRange(s.Color)
+	}
 	if r.wantsOnlyDensity() {
 		r.tracing.options.Last = true
 	} else if s.Outputs == nil && r.io.Stdout != nil {
@@ -40,6 +43,10 @@ func (r *runner) parseOutputs() (err error) {
 		return usage.Errorf("the output - needs a standard output, and this job has none")
 	}
 	return err
+}
+
+func errNoRange(color string) error {
+	return usage.Errorf("the colours of %s stand for categories, which have no range; leave out -range", color)
 }
 
 // written lists all that the job writes.

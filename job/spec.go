@@ -77,9 +77,9 @@ type Spec struct {
 	//
 	// Usual values for map: q qperp twist length time link
 	Color string `json:"color,omitzero" value:"NAME" in:"trace map merge"`
-	// The values at the two ends of the colour bar, so that pictures can be compared. For Q they are values of log₁₀ Q,
-	// as on its bar. The bar is logarithmic if LOW is above 0, and HIGH is 1000 times that or more. Default: those
-	// that suit the values.
+	// The values at the two ends of the colour bar, in the units of the results, so that pictures can be compared.
+	// The bar is logarithmic if LOW is above 0, and HIGH is 1000 times that or more. For Q they are values of log₁₀ Q,
+	// which has its sign only if LOW is below 0. Default: those that suit the values.
 	Range string `json:"range,omitzero" value:"LOW:HIGH"`
 	// Draw a scalar behind the lines, on the plane where a coordinate has this value, as in z=5 or lat=40deg. It is
 	// the NAME after a colon, or else the value of the field that -color names, or the speed. A density shows this

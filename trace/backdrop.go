@@ -1,7 +1,6 @@
 package trace
 
 import (
-	"cmp"
 	"context"
 	"slices"
 	"sync/atomic"
@@ -33,26 +32,20 @@ func (t *Tracer) Backdrop(
 	if err := options.Validate(); err != nil {
 		return "", err
 	}
+	if slice != nil {
+		if err := backdrop.CheckSlice(t.header, *slice, scalar); err != nil {
+			return "", badoption.Errorf("%w", err)
+		}
+	}
 	survey, err := t.survey(ctx, options)
 	if err != nil {
 		return "", err
 	}
-	b, err := survey.Lines(options.Section)
-	if err == nil && slice != nil {
-		if err := backdrop.CheckSlice(t.header, *slice, scalar); err != nil {
-			return "", badoption.Errorf("%w", err)
-		}
-		b.Slice, err = survey.Slice(*slice, scalar)
-	}
-	if err == nil && options.Density {
-		b.Units = t.header.Units
-		b.Nodes, err = survey.Nodes()
-	}
+	b, err := survey.Backdrop(backdrop.Request{
+		Section: options.Section, Slice: slice, Scalar: scalar, Density: options.Density,
+	})
 	if err != nil {
 		return "", err
-	}
-	if cmp.Or(b.Land, b.Body, b.Section) != nil || b.Slice != nil || b.Nodes != nil {
-		b.Missing = backdrop.NameOfMissing(t.header.Grid, survey.Solids)
 	}
 	return b.Encode(), nil
 }

@@ -25,26 +25,23 @@ type Backdrop struct {
 	Missing string `json:",omitempty"`
 }
 
-// NameOfMissing returns the word for the places in which a field is missing. Only of an ocean model is it known
+// nameOfMissing returns the words for the places in which a field is missing. Only of an ocean model is it known
 // that they are land.
-func NameOfMissing(grid flow.Grid, solids bool) string {
-	name := "masked"
-	if grid.LonLat && grid.Staggered {
-		name = "land"
-	} else if grid.LonLat {
-		name = "land or no data"
+func nameOfMissing(grid flow.Grid) string {
+	switch {
+	case grid.LonLat && grid.Staggered:
+		return "land"
+	case grid.LonLat:
+		return "land or no data"
 	}
-	if solids {
-		return "solid, or " + name
-	}
-	return name
+	return "masked region"
 }
 
 // OfNodes returns the backdrop of a value on each node of a grid, given their causes and the field's schema.
 func OfNodes(grid flow.Grid, causes []Cause, field *flow.Schema) flow.Backdrop {
 	b := Backdrop{Nodes: newNodes(grid, causes), Units: field.Units}
 	if b.Nodes != nil {
-		b.Missing = NameOfMissing(field.Grid, false)
+		b.Missing = nameOfMissing(field.Grid)
 	}
 	return b.Encode()
 }

@@ -1,6 +1,7 @@
 package backdrop
 
 import (
+	"cmp"
 	"math"
 	"slices"
 
@@ -35,29 +36,65 @@ type Survey struct {
 	Threads int
 }
 
-// Lines returns the backdrop of lines, which may have a section.
-func (s *Survey) Lines(section *flow.Section) (b *Backdrop, err error) {
+// A Request says what a backdrop needs besides the land.
+type Request struct {
+	// Section is that of the lines, if they have one.
+	Section *flow.Section
+	// Slice, if set, is a plane on which the Scalar is shown. They have passed CheckSlice.
+	Slice  *flow.Section
+	Scalar string
+	// Density asks for the causes of its nodes.
+	Density bool
+}
+
+// Backdrop takes the samples.
+func (s *Survey) Backdrop(asked Request) (b *Backdrop, err error) {
 	b = &Backdrop{}
-	if !s.Gaps && !s.Solids {
-		return b, nil
+	grid, missing := s.Header.Grid, ""
+	if sides(grid) > 1 && (s.Gaps || s.Solids) {
+		missing, err = s.findLand(b, asked.Section)
 	}
-	grid, whole := s.Header.Grid, alongGrid(s.System, s.Periods)
-	switch {
-	case sides(grid) < 2:
-		return b, nil
-	case sides(grid) == 2:
-		b.Land, err = s.land(s.spread(whole, 0), true)
-		return b, err
-	case !s.Gaps:
-	case grid.LonLat:
-		b.Land, err = s.coasts(whole)
-	case grid.Box().Len() <= largestVolume:
-		b.Body, err = s.land(whole.spread(0, volumeSamples), false)
+	if err == nil && asked.Slice != nil {
+		b.Slice, err = s.slice(*asked.Slice, asked.Scalar)
 	}
-	if section != nil && err == nil {
-		b.Section, err = s.land(s.spread(onSection(s.System, s.Periods, *section), 0), true)
+	if err == nil && asked.Density {
+		b.Units = s.Header.Units
+		b.Nodes, err = s.nodes()
+	}
+	if cmp.Or(b.Land, b.Body, b.Section) != nil || b.Slice != nil || b.Nodes != nil {
+		b.Missing = cmp.Or(missing, nameOfMissing(grid))
 	}
 	return b, err
+}
+
+// findLand gives a backdrop its Land, Body and Section. It returns their name, if solids are among them.
+func (s *Survey) findLand(b *Backdrop, section *flow.Section) (name string, err error) {
+	grid, whole := s.Header.Grid, func() *Lattice { return alongGrid(s.System, s.Periods) }
+	flat, seenWhole := sides(grid) == 2, true
+	switch {
+	case !flat && (grid.LonLat || grid.Box().Len() > largestVolume):
+		if seenWhole = false; grid.LonLat && s.Gaps {
+			b.Land, err = s.coasts(whole())
+		}
+	case !s.Gaps:
+	case flat:
+		b.Land, err = s.land(whole().spread(0, mostSamples), false)
+	default:
+		b.Body, err = s.land(whole().spread(0, volumeSamples), false)
+	}
+	if s.Solids && seenWhole && b.Land == nil && b.Body == nil {
+		name = "solid"
+	} else if s.Solids {
+		name = "solid, or " + nameOfMissing(grid)
+	}
+	switch {
+	case err != nil:
+	case flat && s.Solids:
+		b.Land, err = s.land(s.spread(whole(), 0), true)
+	case !flat && section != nil:
+		b.Section, err = s.land(s.spread(onSection(s.System, s.Periods, *section), 0), true)
+	}
+	return name, err
 }
 
 // sides counts the axes that are not flat.
@@ -112,8 +149,8 @@ func (s *Survey) places(l *Lattice) func(int) r3.Vector {
 	return func(n int) r3.Vector { return l.sample(&s.Header.Grid, n) }
 }
 
-// Slice returns the scalar of a name on a plane, which have passed CheckSlice.
-func (s *Survey) Slice(plane flow.Section, name string) (*Slice, error) {
+// slice returns the scalar of a name on a plane.
+func (s *Survey) slice(plane flow.Section, name string) (*Slice, error) {
 	a, value, err := PlaceSlice(s.Header.Grid, plane)
 	if err != nil {
 		return nil, err
@@ -128,8 +165,8 @@ func (s *Survey) Slice(plane flow.Section, name string) (*Slice, error) {
 	return &Slice{Name: name, Axis: a, Value: value, Sheet: sheet, Data: hostmem.Bytes(values)}, err
 }
 
-// Nodes returns the causes of those of a density.
-func (s *Survey) Nodes() (*Nodes, error) {
+// nodes returns the causes of those of a density.
+func (s *Survey) nodes() (*Nodes, error) {
 	if !s.Gaps && !s.Solids || sides(s.Header.Grid) == 3 && s.Header.Grid.Box().Len() > largestVolume {
 		return nil, nil
 	}

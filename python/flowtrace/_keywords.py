@@ -115,9 +115,10 @@ class Trace(TypedDict, total=False):
         What colours a picture or a page: any value that attr= gives a point, a component such as
         velocity.z, id, stop or source. Default: speed, or id for a section.
     range : LOW:HIGH
-        The values at the two ends of the colour bar, so that pictures can be compared. For Q they
-        are values of log₁₀ Q, as on its bar. The bar is logarithmic if LOW is above 0, and HIGH
-        is 1000 times that or more. Default: those that suit the values.
+        The values at the two ends of the colour bar, in the units of the results, so that pictures
+        can be compared. The bar is logarithmic if LOW is above 0, and HIGH is 1000 times that or
+        more. For Q they are values of log₁₀ Q, which has its sign only if LOW is below 0.
+        Default: those that suit the values.
     slice : z=V[:NAME]
         Draw a scalar behind the lines, on the plane where a coordinate has this value, as in z=5 or
         lat=40deg. It is the NAME after a colon, or else the value of the field that color= names,
@@ -345,9 +346,10 @@ class FTLE(TypedDict, total=False):
         Where to save; may be repeated. The extension picks the format: .csv, .vti, .vtr, .vts, .npy
         or .png.
     range : LOW:HIGH
-        The values at the two ends of the colour bar, so that pictures can be compared. For Q they
-        are values of log₁₀ Q, as on its bar. The bar is logarithmic if LOW is above 0, and HIGH
-        is 1000 times that or more. Default: those that suit the values.
+        The values at the two ends of the colour bar, in the units of the results, so that pictures
+        can be compared. The bar is logarithmic if LOW is above 0, and HIGH is 1000 times that or
+        more. For Q they are values of log₁₀ Q, which has its sign only if LOW is below 0.
+        Default: those that suit the values.
     slice : z=V[:NAME]
         The plane that the picture of a volume shows, as in z=5. Default: the middle ones.
     view : VIEW
@@ -475,9 +477,10 @@ class Map(TypedDict, total=False):
     color : NAME
         The value that a .png or an .npy holds. Default: the first.
     range : LOW:HIGH
-        The values at the two ends of the colour bar, so that pictures can be compared. For Q they
-        are values of log₁₀ Q, as on its bar. The bar is logarithmic if LOW is above 0, and HIGH
-        is 1000 times that or more. Default: those that suit the values.
+        The values at the two ends of the colour bar, in the units of the results, so that pictures
+        can be compared. The bar is logarithmic if LOW is above 0, and HIGH is 1000 times that or
+        more. For Q they are values of log₁₀ Q, which has its sign only if LOW is below 0.
+        Default: those that suit the values.
     slice : z=V[:NAME]
         The plane that the picture of a volume shows, as in z=5. Default: the middle ones.
     view : VIEW
@@ -611,9 +614,10 @@ class Merge(TypedDict, total=False):
         What colours a picture or a page of lines, as for trace, or the value of a map that a .png
         or an .npy holds. Default: speed, or the map's first value.
     range : LOW:HIGH
-        The values at the two ends of the colour bar, so that pictures can be compared. For Q they
-        are values of log₁₀ Q, as on its bar. The bar is logarithmic if LOW is above 0, and HIGH
-        is 1000 times that or more. Default: those that suit the values.
+        The values at the two ends of the colour bar, in the units of the results, so that pictures
+        can be compared. The bar is logarithmic if LOW is above 0, and HIGH is 1000 times that or
+        more. For Q they are values of log₁₀ Q, which has its sign only if LOW is below 0.
+        Default: those that suit the values.
     slice : z=V[:NAME]
         The plane that the picture of an FTLE, a map or a density shows. Lines have the slice that
         they were traced with.
@@ -658,9 +662,10 @@ class Save(TypedDict, total=False):
         What colours a picture or a page of lines, as for trace, or the value of a map that a .png
         or an .npy holds. Default: speed, or the map's first value.
     range : LOW:HIGH
-        The values at the two ends of the colour bar, so that pictures can be compared. For Q they
-        are values of log₁₀ Q, as on its bar. The bar is logarithmic if LOW is above 0, and HIGH
-        is 1000 times that or more. Default: those that suit the values.
+        The values at the two ends of the colour bar, in the units of the results, so that pictures
+        can be compared. The bar is logarithmic if LOW is above 0, and HIGH is 1000 times that or
+        more. For Q they are values of log₁₀ Q, which has its sign only if LOW is below 0.
+        Default: those that suit the values.
     slice : z=V[:NAME]
         The plane that the picture of an FTLE, a map or a density shows. Lines have the slice that
         they were traced with.

@@ -79,11 +79,14 @@ func (b bins[T]) in(band *band) []T {
 type layer struct {
 	*image.RGBA
 	depth []float32
+	// unshaded marks the pixels of a slice.
+	unshaded []bool
 }
 
 // render draws the shapes. With fog, far things fade towards the background.
 func (f *figure) render(ctx context.Context, fog bool, shapes ...shape) (*layer, error) {
-	out := &layer{image.NewRGBA(image.Rectangle{Max: f.size}), make([]float32, f.size.X*f.size.Y)}
+	pixels := f.size.X * f.size.Y
+	out := &layer{image.NewRGBA(image.Rectangle{Max: f.size}), make([]float32, pixels), make([]bool, pixels)}
 	width := f.size.X * oversampling
 	spare := sync.Pool{New: func() any { return newBand(width) }}
 	mixer := mixer{palettes: f.palettes, theme: f.theme, reach: f.camera.reach()}
@@ -99,9 +102,10 @@ func (f *figure) render(ctx context.Context, fog bool, shapes ...shape) (*layer,
 		}
 		for y := index * bandRows; y < min((index+1)*bandRows, f.size.Y); y++ {
 			for x := range f.size.X {
-				pixel, depth := mixer.average(b, (y*oversampling-b.top)*width+x*oversampling)
+				corner := (y*oversampling-b.top)*width + x*oversampling
+				pixel, depth := mixer.average(b, corner)
 				out.SetRGBA(x, y, pixel)
-				out.depth[y*f.size.X+x] = depth
+				out.depth[y*f.size.X+x], out.unshaded[y*f.size.X+x] = depth, b.fragments[corner].palette == ofSlice
 			}
 		}
 		return nil

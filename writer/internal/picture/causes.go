@@ -1,7 +1,6 @@
 package picture
 
 import (
-	"cmp"
 	"math"
 
 	"github.com/flowtrace/flowtrace/flow"
@@ -50,13 +49,11 @@ func addCauses(legend *scene.Legend, values []float32, missing string, light boo
 		legend.Keys = legend.Keys[:last]
 	}
 	labels := []string{
-		backdrop.Missing: cmp.Or(missing, "masked"), backdrop.Outside: "outside the domain",
-		backdrop.Aground: "met a masked place", backdrop.Left: "left the domain", backdrop.Stopped: "met a surface",
+		backdrop.Missing: missing, backdrop.Outside: "outside the domain",
+		backdrop.Aground: "met " + missing, backdrop.Left: "left the domain", backdrop.Stopped: "met a surface",
 	}
 	if missing == "land" {
 		labels[backdrop.Aground] = "ran aground"
-	} else if missing != "masked" {
-		labels[backdrop.Aground] = "met " + missing
 	}
 	for cause, label := range labels {
 		if present[cause] && label != "" {

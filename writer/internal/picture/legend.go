@@ -90,14 +90,14 @@ func (f *figure) drawLegendAt(c canvas, left float64) {
 		c.write(label{style: f.titles, text: f.titles.shorten(f.legend.Title, widestKey*f.unit)}.beside(at, rightwards))
 		at.Y += tickGap * f.unit
 	}
-	for _, key := range f.legend.Keys {
+	for k, key := range f.legend.Keys {
 		at.Y += keyPitch * f.unit
 		half := r2.Point{Y: barWidth * f.unit / 3}
 		swatch := image.Rectangle{
 			Min: nearest(at.Sub(half)), Max: nearest(at.Add(half).Add(rightwards.Mul(barWidth * f.unit))),
 		}
 		c.fill(swatch.Inset(-1), f.theme.edge)
-		c.fill(swatch, cmp.Or(f.legend.Paints[key.Label], f.legend.Palette[key.Tone]))
+		c.fill(swatch, cmp.Or(f.legend.Paints[k], f.legend.Palette[key.Tone]))
 		text := label{style: f.numbers, text: f.numbers.shorten(key.Label, widestKey*f.unit)}
 		c.write(text.beside(at.Add(rightwards.Mul((barWidth+2*tickGap)*f.unit)), rightwards))
 	}

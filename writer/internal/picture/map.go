@@ -40,7 +40,7 @@ func Map(ctx context.Context, w io.Writer, m MapData, opts Options) error {
 	case m.Values == nil:
 		q = m.links()
 	case m.Name == mapvalue.Q || m.Name == mapvalue.QPerp:
-		q = m.squashing(opts.Light)
+		q = m.squashing(opts)
 	case m.Name == mapvalue.Twist:
 		q.scale = func(shown []float32) *scene.Scale { return scene.NewTwistScale(shown, opts.Light) }
 	}
@@ -65,10 +65,13 @@ func (m *MapData) links() quantity {
 // infiniteLogQ stands for the logarithm of an infinite Q.
 const infiniteLogQ = 309
 
-func (m *MapData) squashing(light bool) quantity {
+func (m *MapData) squashing(opts Options) quantity {
 	name := "log₁₀ Q" + m.Name[1:]
 	normal, component := m.normal()
 	signed := m.hasBothSigns(normal)
+	if fixed := opts.span(); fixed != nil { // a colour must mean the same in every picture
+		signed = fixed.Lo < 0 && normal != r3.Vector{} && len(m.Headings) == 3*len(m.Values)
+	}
 	if signed {
 		name = "sign(B" + component + ") × " + name
 	}
@@ -81,7 +84,7 @@ func (m *MapData) squashing(light bool) quantity {
 			}
 			return level
 		},
-		scale: func(shown []float32) *scene.Scale { return scene.NewSquashingScale(name, shown, signed, light) },
+		scale: func(shown []float32) *scene.Scale { return scene.NewSquashingScale(name, shown, signed, opts.Light) },
 	}
 }
 

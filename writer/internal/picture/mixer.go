@@ -44,10 +44,10 @@ func (m *mixer) average(b *band, corner int) (color.RGBA, float32) {
 			s := &b.fragments[i]
 			if s.depth != farthest {
 				t = lit(m.palettes[s.palette][s.tone], s.light, s.gloss)
-				if s.palette != ofSlice { // whose colours must stay those of its bar, with no fog and no shade
+				if s.palette != ofSlice { // whose colours must stay those of its bar
 					t = t.towards(lit(m.theme.ground, fullLight, 0), m.fogAt(s.depth))
-					depths, solid = depths+s.depth, solid+1
 				}
+				depths, solid = depths+s.depth, solid+1
 			}
 			if b.meshFragments != nil && b.meshFragments[i].opacity > 0 && b.meshFragments[i].depth < s.depth {
 				t = m.blendMesh(t, b.meshFragments[i])

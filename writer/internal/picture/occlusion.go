@@ -31,7 +31,7 @@ func (l *layer) shadeOcclusion(ctx context.Context, scale float64) error {
 	return parallel.For(ctx, 0, size.Y, bandRows, func(top, bottom int) error {
 		for at := top * size.X; at < bottom*size.X; at++ {
 			depth := l.depth[at]
-			if depth == farthest {
+			if depth == farthest || l.unshaded[at] {
 				continue
 			}
 			pixel, hidden := image.Pt(at%size.X, at/size.X), float32(0)

@@ -92,6 +92,9 @@ func (p *Writer) Finish(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
+	if behind.Plain {
+		clear(coloring.Tones)
+	}
 	legend := legendWith(coloring.Legend, behind, frame.Flat, p.opts.Light)
 	box := 0.0
 	if sample.IsSection() && frame.Flat {

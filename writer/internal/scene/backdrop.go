@@ -19,7 +19,7 @@ import (
 var (
 	risingSlice = [2][]uint32{
 		{0x1c1240, 0x3a2a7a, 0x325391, 0x21798c, 0x289c74, 0x6bb041, 0xb9b322},
-		{0xfffde0, 0xe9f5b5, 0xbce4b3, 0x86d0bd, 0x56b6ca, 0x4d93cc, 0x6a6fc6},
+		{0x8577cf, 0x6a95d9, 0x55b1d0, 0x5cc9b0, 0x8fdb8a, 0xcbe873, 0xfdf07a},
 	}
 	signedSlice = [2][]uint32{
 		{0x55b0f0, 0x2c7fd0, 0x1f4a85, 0x17181d, 0x7c2a24, 0xc4452a, 0xf08a42},
@@ -59,7 +59,10 @@ func CausePalette(light bool) *Palette {
 
 // AddKey explains a colour that is none of the palette's. It changes no copy of the legend.
 func (l *Legend) AddKey(label string, paint color.RGBA) {
-	paints := map[string]color.RGBA{label: paint}
+	if !l.Bar && len(l.Keys) == 0 {
+		l.Title = "" // it would seem to head this key
+	}
+	paints := map[int]color.RGBA{len(l.Keys): paint}
 	maps.Copy(paints, l.Paints)
 	l.Keys, l.Paints = append(slices.Clip(l.Keys), Key{Label: label}), paints
 }
@@ -97,7 +100,8 @@ func (s *Sample) Backdrop(asked string, facets int) (*Backdrop, error) {
 		b.Plain = asked == "" || asked == slice.Name
 		b.Sheets, b.Legend, s.preface = []*Sheet{sheet}, s.colorSlice(sheet, slice, b.Plain), s.sliceCaption(slice)
 	}
-	if land != nil && (slice == nil || !s.Frame.Flat) {
+	// The land of two levels would run together.
+	if land != nil && (slice == nil || !s.Frame.Flat && (slice.Axis != 2 || !b.Sheets[0].hasLand())) {
 		b.Sheets = append(b.Sheets, s.sheet(land, facets))
 	}
 	for _, sheet := range b.Sheets {
@@ -106,7 +110,7 @@ func (s *Sample) Backdrop(asked string, facets int) (*Backdrop, error) {
 		}
 	}
 	if len(b.Body.Triangles) > 0 {
-		b.Missing = "border of the " + given.Missing + " region"
+		b.Missing = "border of the masked region"
 	}
 	return b, nil
 }
@@ -136,7 +140,7 @@ func (s *Sample) sliceCaption(slice *backdrop.Slice) string {
 	if s.Schema.Pathlines {
 		caption += " when the lines start"
 	}
-	return caption + "; "
+	return caption + ". "
 }
 
 // colorSlice gives a sheet its tones. Beside lines that have colours of their own, those are greys.

@@ -35,8 +35,8 @@ type Legend struct {
 	// Palette is for a dark ground, and for a light one too unless there is a LightPalette.
 	Palette      *Palette `json:"-"`
 	LightPalette *Palette `json:"-"`
-	// Paints has the colours of those Keys, by their labels, that stand for no tone.
-	Paints map[string]color.RGBA `json:"-"`
+	// Paints has the colours of those Keys, by their indices, that stand for no tone.
+	Paints map[int]color.RGBA `json:"-"`
 	// Next, if set, stands beside this one.
 	Next *Legend `json:"-"`
 }
