@@ -35,6 +35,8 @@ type request struct {
 	Density bool `json:"density"`
 	// HasGrid says that the caller kept the Grid of earlier lines in this field.
 	HasGrid bool `json:"has_grid"`
+	// Faces has lines come with their result's Faces.
+	Faces bool `json:"faces"`
 	// OnDevice has the results of a run put on a GPU. Array is one to download from there.
 	OnDevice bool    `json:"on_device"`
 	Array    *buffer `json:"array"`
@@ -48,7 +50,7 @@ var requests = map[string]struct {
 	"version":  {(*call).version, ""},
 	"info":     {(*call).info, "spec"},
 	"open":     {(*call).open, "spec dataset"},
-	"run":      {(*call).run, "spec field seeds stdin batches density has_grid on_device"},
+	"run":      {(*call).run, "spec field seeds stdin batches density has_grid faces on_device"},
 	"save":     {(*call).save, "spec result"},
 	"backdrop": {(*call).backdrop, "spec field"},
 	"steps":    {(*call).steps, "result"},

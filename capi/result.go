@@ -28,6 +28,8 @@ type result struct {
 	// Grid has the points of a curvilinear grid, which are too many for the Schema. Saving needs them too.
 	// Where levels follow the terrain, a point's row goes on with the height of each.
 	Grid *array `json:"grid,omitzero"`
+	// Faces, if it was asked for, has those of both ends of each line, where no array does. A page colours by them.
+	Faces *array `json:"faces,omitzero"`
 	// Backdrop is what a picture draws behind the result. To the caller it is only a text to keep.
 	Backdrop flow.Backdrop `json:"backdrop,omitzero"`
 }
@@ -69,8 +71,10 @@ func (r *result) free() {
 		release(a.data)
 		deleteTensor(a.tensor)
 	}
-	if r.Grid != nil {
-		release(r.Grid.data)
+	for _, a := range []*array{r.Grid, r.Faces} {
+		if a != nil {
+			release(a.data)
+		}
 	}
 }
 
@@ -211,7 +215,25 @@ func (r *result) lines() (*flow.Lines, error) {
 	if err != nil {
 		return nil, usage.Mark(err)
 	}
-	return lines, nil
+	return lines, r.restoreFaces(lines)
+}
+
+// restoreFaces gives lines the result's Faces, if it has any.
+func (r *result) restoreFaces(lines *flow.Lines) error {
+	if r.Faces == nil {
+		return nil
+	}
+	faces, err := r.Faces.packed("|u1")
+	if err != nil {
+		return err
+	}
+	if len(faces) != 2*lines.Len() || slices.ContainsFunc(faces, func(f byte) bool { return f > byte(flow.FaceZMax) }) {
+		return usage.Errorf(`the result's "faces" are not those of its lines`)
+	}
+	for i, face := range faces {
+		lines.Ends[i/2][i%2].Face = flow.Face(face)
+	}
+	return nil
 }
 
 // scalarResult has exponents or a density, x fastest, and the coordinates along each axis.

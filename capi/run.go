@@ -16,6 +16,7 @@ import (
 	"github.com/flowtrace/flowtrace/internal/cuda"
 	"github.com/flowtrace/flowtrace/internal/keywords"
 	"github.com/flowtrace/flowtrace/internal/system/hostmem"
+	"github.com/flowtrace/flowtrace/internal/system/parallel"
 	"github.com/flowtrace/flowtrace/job"
 	"github.com/flowtrace/flowtrace/trace"
 	"github.com/flowtrace/flowtrace/writer"
@@ -116,7 +117,9 @@ type gatherer struct {
 	arrays  writer.Gatherer
 	batches bool
 	hasGrid bool
-	keeper  keeper
+	// faces is nil unless they were asked for.
+	faces  *array
+	keeper keeper
 	// schema is that of the lines, and result has all else.
 	schema *flow.Schema
 	result *result
@@ -126,6 +129,9 @@ type gatherer struct {
 
 func newGatherer(ctx context.Context, c *call, r *request, to *job.IO) *gatherer {
 	g := &gatherer{ctx: ctx, call: c, batches: r.Batches, hasGrid: r.HasGrid}
+	if r.Faces {
+		g.faces = newArray("faces", "|u1", 0, 2)
+	}
 	g.arrays = writer.Gatherer{Threads: r.Spec.Threads, Grow: g.memory.grow}
 	if r.Spec.Outputs == nil && r.Spec.Keep != nil {
 		g.arrays.Keep, r.Spec.Keep = strings.Join(r.Spec.Keep, ","), nil
@@ -139,7 +145,7 @@ func newGatherer(ctx context.Context, c *call, r *request, to *job.IO) *gatherer
 
 func (g *gatherer) addLines(lines *flow.Lines) error {
 	g.schema = lines.Schema
-	if err := g.arrays.Write(g.ctx, lines); err != nil || !g.batches {
+	if err := cmp.Or(g.arrays.Write(g.ctx, lines), g.addFaces(lines)); err != nil || !g.batches {
 		return err
 	}
 	taken, err := g.take(nil)
@@ -152,6 +158,24 @@ func (g *gatherer) addLines(lines *flow.Lines) error {
 		return err
 	}
 	return g.call.send(g.ctx, batch)
+}
+
+func (g *gatherer) addFaces(lines *flow.Lines) error {
+	if g.faces == nil || lines.Schema.Faces {
+		return nil
+	}
+	held := len(g.faces.data)
+	grown, err := g.memory.grow(g.faces.data, held+2*len(lines.Ends))
+	if err != nil {
+		return err
+	}
+	parallel.Each(g.arrays.Threads, len(lines.Ends), 1<<15, func(from, to int) {
+		for i := from; i < to; i++ {
+			grown[held+2*i], grown[held+2*i+1] = byte(lines.Ends[i][0].Face), byte(lines.Ends[i][1].Face)
+		}
+	})
+	g.faces.data, g.faces.Shape[0] = grown, len(grown)/2
+	return nil
 }
 
 func (g *gatherer) addSamples(samples []trace.Sample) error {
@@ -184,6 +208,10 @@ func (g *gatherer) take(err error) (*result, error) {
 	if arrays := g.arrays.Take(); arrays != nil {
 		g.result = linesResult(g.schema, arrays)
 		g.result.Backdrop = cmp.Or(g.backdrop, g.result.Backdrop)
+		if g.faces != nil && g.faces.data != nil {
+			g.result.Faces, g.faces = g.faces, newArray("faces", "|u1", 0, 2)
+			g.result.Faces.hold(trim(g.result.Faces.data))
+		}
 		if err == nil {
 			err = g.result.describe(g.schema.Grid, !g.hasGrid)
 		}

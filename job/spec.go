@@ -65,15 +65,15 @@ type Spec struct {
 	Density string `json:"density,omitzero" value:"FILE" in:"trace"`
 	// Only these columns of a CSV, or arrays of an .npz, .nc, .vtp or .vtk.
 	Keep []string `json:"keep,omitzero" value:"a,b" in:"trace merge"`
-	// What colours a picture or a page: any value that -attr gives a point, a component such as velocity.z, id, stop
-	// or source. Default: speed, or id for a section.
+	// What colours a picture or a page: any value that -attr gives a point, a component such as velocity.z, id, stop,
+	// face or source. Default: speed, or id for a section.
 	//
 	// For map: The value that a .png or an .npy holds. Default: the first.
 	//
 	// For merge: What colours a picture or a page of lines, as for trace, or the value of a map that a .png or an .npy
 	// holds. Default: speed, or the map's first value.
 	//
-	// Usual values: speed velocity vorticity length time t cartesian id stop source
+	// Usual values: speed velocity vorticity length time t cartesian id stop face source
 	//
 	// Usual values for map: q qperp twist length time link
 	Color string `json:"color,omitzero" value:"NAME" in:"trace map merge"`

@@ -11,7 +11,7 @@ type Options struct {
 	// Title heads a picture or a page.
 	Title string
 	// Color says what colours the lines in a picture or a page: an attribute, a vector's component as in "velocity.x",
-	// "t", "id", "stop" or "source". The default is "speed" if the lines carry it, else "t".
+	// "t", "id", "stop", "face" or "source". The default is "speed" if the lines carry it, else "t".
 	// For a map it names the value that a .png or an .npy holds, by default the first.
 	Color string
 	// Range, unless it is zero, has the values at the low and the high end of the colour bar.

@@ -36,13 +36,14 @@ class _Opened:
         self.close = weakref.finalize(self, _library.close, self.handle, source)
 
 
-# The keywords of a trace that say which field its lines met, and where it is sampled.
-_MEETING = "time pathlines direction walls interpolate normalize periodic solid section backend device memory".split()
+# The keywords of a trace that say which field its lines met, and those that pick the copy of it that is loaded.
+_MEETING = ("time", "pathlines", "direction", "walls", "interpolate", "periodic", "solid", "section")
+_LOADING = ("normalize", "max_time", "interval", "backend", "device", "memory", "threads", "tmp")
 
 
 def _slicer(opened: _Opened, traced: Mapping[str, Any]) -> Callable[[Mapping[str, Any]], str]:
     """Returns Result.slicer for the lines of these keywords. It does not keep the field open."""
-    reference, meeting = weakref.ref(opened), {key: traced[key] for key in _MEETING if key in traced}
+    reference, meeting = weakref.ref(opened), {key: traced[key] for key in _MEETING + _LOADING if key in traced}
 
     def backdrop(drawing: Mapping[str, Any]) -> str:
         field = reference()
@@ -161,6 +162,7 @@ class Field:
             "field": field.handle,
             "spec": spec,
             "has_grid": field.grid is not None,
+            "faces": True,
             **how,
             **buffers,
         }

@@ -26,7 +26,7 @@ def info(*paths: Paths, **keywords: Unpack[_keywords.Open]) -> dict[str, Any]:
 def merge(*shards: Paths, **keywords: Unpack[_keywords.Merge]) -> Lines | Exponents | Map:
     """Returns the result of a whole job from the .npz files of its shards."""
     request = {"do": "run", "spec": spec_of(keywords, command="merge", inputs=flatten(shards))}
-    return wrap(Result.of(call(request), {}))
+    return wrap(Result.of(call(request | {"faces": True}), {}))
 
 
 @refusing("gen cannot run")

@@ -113,7 +113,7 @@ class Trace(TypedDict, total=False):
         Only these columns of a CSV, or arrays of an .npz, .nc, .vtp or .vtk.
     color : NAME
         What colours a picture or a page: any value that attr= gives a point, a component such as
-        velocity.z, id, stop or source. Default: speed, or id for a section.
+        velocity.z, id, stop, face or source. Default: speed, or id for a section.
     range : LOW:HIGH
         The values at the two ends of the colour bar, in the units of the results, so that pictures
         can be compared. The bar is logarithmic if LOW is above 0, and HIGH is 1000 times that or

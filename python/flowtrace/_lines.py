@@ -112,7 +112,8 @@ class Lines:
         arrays = {
             name: array[rows[per[name]]] if name in per else offsets for name, array in self._result.arrays.items()
         }
-        return Lines(dataclasses.replace(self._result, arrays=arrays))
+        faces = None if self._result.faces is None else self._result.faces[lines]
+        return Lines(dataclasses.replace(self._result, arrays=arrays, faces=faces))
 
     def __repr__(self) -> str:
         return f"<flowtrace.Lines: {len(self):,} lines, with {', '.join(self.names)}>"

@@ -52,7 +52,9 @@ class Result:
     density: Json = dataclasses.field(default_factory=dict)
     # What a picture draws behind the result.
     backdrop: str = ""
-    # Gives another for lines, with the slice of these keywords, while their field is open. No pickle holds it.
+    # The face through which each end left, where no array says so. Pictures and pages colour by it.
+    faces: Array | None = None
+    # Gives another backdrop, with the slice of these keywords, while the field of lines is open. No pickle holds it.
     slicer: Callable[[Mapping[str, Any]], str] | None = None
 
     @classmethod
@@ -75,6 +77,7 @@ class Result:
             grid,
             cls.of({"result": density, "report": event["report"]}, info).state() if density else {},
             result.get("backdrop", ""),
+            owned(result["faces"]) if "faces" in result else None,
         )
 
     def state(self) -> Json:
@@ -93,8 +96,8 @@ class Result:
     def request(self, do: str) -> Json:
         """Returns a request that hands the arrays back."""
         arrays = [packed(array, name=name) for name, array in self.on_host().arrays.items()]
-        grid = {} if self.grid is None else {"grid": packed(self.grid)}
-        return {"do": do, "result": {"kind": self.kind, "schema": self.schema, "arrays": arrays, **grid}}
+        more = {key: packed(array) for key, array in [("grid", self.grid), ("faces", self.faces)] if array is not None}
+        return {"do": do, "result": {"kind": self.kind, "schema": self.schema, "arrays": arrays, **more}}
 
     def save(self, paths: tuple[Any, ...], keywords: Mapping[str, Any]) -> None:
         request = self.request("save") | {"spec": spec_of(keywords, command="merge", o=paths)}

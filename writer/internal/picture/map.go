@@ -69,7 +69,7 @@ func (m *MapData) squashing(opts Options) quantity {
 	name := "log₁₀ Q" + m.Name[1:]
 	normal, component := m.normal()
 	signed := m.hasBothSigns(normal)
-	if fixed := opts.span(); fixed != nil { // a colour must mean the same in every picture
+	if fixed := opts.Range.Span(); fixed != nil { // a colour must mean the same in every picture
 		signed = fixed.Lo < 0 && normal != r3.Vector{} && len(m.Headings) == 3*len(m.Values)
 	}
 	if signed {

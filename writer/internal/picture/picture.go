@@ -22,7 +22,8 @@ var limits = scene.Limits{Points: 6_000_000, Dots: 30_000_000, Lines: 500_000, I
 type Options struct {
 	// Title is written above the picture.
 	Title string
-	// Color names an attribute or a vector's component, as in "velocity.x", or is "t", "id", "stop" or "source".
+	// Color names an attribute or a vector's component, as in "velocity.x", or is "t", "id", "stop", "face" or
+	// "source".
 	// The default is "speed" if the lines carry it, else "t". For a section it is "id".
 	Color string
 	// Range is that of the colour bar.

@@ -78,7 +78,8 @@ func (n *net) vertex(box [3]int) int32 {
 	if !known {
 		v = int32(len(n.boxes))
 		n.index[box], n.boxes = v, append(n.boxes, box)
-		n.places = append(n.places, r3.Vector{X: float64(box[0]) - 0.5, Y: float64(box[1]) - 0.5, Z: float64(box[2]) - 0.5})
+		last := r3.Vector{X: float64(box[0]), Y: float64(box[1]), Z: float64(box[2])}
+		n.places = append(n.places, last.Sub(r3.Vector{X: 0.5, Y: 0.5, Z: 0.5}))
 	}
 	return v
 }
