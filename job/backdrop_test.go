@@ -83,7 +83,8 @@ func TestMergesAndSavesDrawTheLandAndSliceOfADirectRun(t *testing.T) {
 	check(t, err)
 	defer field.Close()
 	var lines *flow.Lines
-	_, err = field.Run(t.Context(), job.Spec{Seeds: []string{"random:9"}, Attr: []string{"speed"}}, job.IO{Lines: func(batch *flow.Lines) error {
+	tracing := job.Spec{Seeds: []string{"random:9"}, Attr: []string{"speed"}}
+	_, err = field.Run(t.Context(), tracing, job.IO{Lines: func(batch *flow.Lines) error {
 		lines = batch.Clone()
 		return nil
 	}})

@@ -49,7 +49,8 @@ func SaveDensity(ctx context.Context, spec Spec, density *trace.Density) error {
 	if err != nil {
 		return err
 	}
-	return r.saveScalar(ctx, "density", density.Grid, output.Values{Numbers: density.Values, Backdrop: density.Backdrop})
+	values := output.Values{Numbers: density.Values, Backdrop: density.Backdrop}
+	return r.saveScalar(ctx, "density", density.Grid, values)
 }
 
 func (r *runner) saveScalar(ctx context.Context, name string, grid flow.Grid, values output.Values) error {

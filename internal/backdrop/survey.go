@@ -250,6 +250,7 @@ func (s scalar) at(lines *flow.Lines, line int, point r3.Vector, cause Cause) fl
 	case s.of == nil:
 		return float32(values.At(line))
 	default:
-		return float32(s.of(point, r3.Vector{X: values.At(3 * line), Y: values.At(3*line + 1), Z: values.At(3*line + 2)}))
+		vector := r3.Vector{X: values.At(3 * line), Y: values.At(3*line + 1), Z: values.At(3*line + 2)}
+		return float32(s.of(point, vector))
 	}
 }

@@ -159,7 +159,8 @@ func (s *backSheet) paint(b *band, at int, depth, u, v float32) {
 	case cover == scene.Valued && s.Tones != nil:
 		b.fragments[at] = fragment{depth: depth, tone: s.blend(u, v, nearest), light: fullLight, palette: ofSlice}
 	case cover == scene.Land && s.flat:
-		b.fragments[at] = fragment{depth: depth, tone: scene.Tone(backdrop.Missing), light: fullLight, palette: ofCauses}
+		const land = scene.Tone(backdrop.Missing)
+		b.fragments[at] = fragment{depth: depth, tone: land, light: fullLight, palette: ofCauses}
 	case cover == scene.Land:
 		b.veil(at, meshFragment{depth: depth, light: fullLight, opacity: veilOpacity})
 	}

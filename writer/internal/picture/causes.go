@@ -1,7 +1,9 @@
 package picture
 
 import (
+	"cmp"
 	"math"
+	"strings"
 
 	"github.com/flowtrace/flowtrace/flow"
 	"github.com/flowtrace/flowtrace/internal/backdrop"
@@ -48,12 +50,15 @@ func addCauses(legend *scene.Legend, values []float32, missing string, light boo
 	if last := len(legend.Keys) - 1; last >= 0 && legend.Keys[last].Tone == scene.NoTone && !present[backdrop.None] {
 		legend.Keys = legend.Keys[:last]
 	}
+	missing = cmp.Or(missing, "land") // with no name, it is the ground beneath levels that follow it
 	labels := []string{
 		backdrop.Missing: missing, backdrop.Outside: "outside the domain",
 		backdrop.Aground: "met " + missing, backdrop.Left: "left the domain", backdrop.Stopped: "met a surface",
 	}
 	if missing == "land" {
 		labels[backdrop.Aground] = "ran aground"
+	} else if !strings.HasPrefix(missing, "land") {
+		labels[backdrop.Aground] = "met a " + missing
 	}
 	for cause, label := range labels {
 		if present[cause] && label != "" {

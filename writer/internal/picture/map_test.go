@@ -80,8 +80,20 @@ func TestQHasNoSignUnlessTheFieldCrossesBothWays(t *testing.T) {
 	} {
 		m := floorMap("qperp", 8, 8, func(_, _ int) float64 { return 100 })
 		change(&m)
-		if q := m.squashing(false); q.name != "log₁₀ Qperp" || q.at(0) != 2 || q.at(7) != 2 {
+		if q := m.squashing(Options{}); q.name != "log₁₀ Qperp" || q.at(0) != 2 || q.at(7) != 2 {
 			t.Errorf("with %s, %s is %g and %g", name, q.name, q.at(0), q.at(7))
+		}
+	}
+}
+
+func TestARangeSaysWhetherQHasItsSign(t *testing.T) {
+	m := floorMap("q", 8, 8, func(_, _ int) float64 { return 100 })
+	for n := range m.Values {
+		m.Headings[3*n+2] = -1
+	}
+	for ends, want := range map[[2]float64]float32{{0, 4}: 2, {-4, 4}: -2} {
+		if got := m.squashing(Options{Range: ends}).at(0); got != want {
+			t.Errorf("over the range %v, a Q of 100 on a field that points down is %g", ends, got)
 		}
 	}
 }

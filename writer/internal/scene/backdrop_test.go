@@ -67,8 +67,8 @@ func (s *Sheet) sampleAt(place r3.Vector) int {
 		second, third := p.Cross(c)/b.Cross(c), b.Cross(p)/b.Cross(c)
 		if min(second, third, 1-second-third) >= -1e-6 {
 			at := func(side, count int) int {
-				first := float64(s.Places[t[0]][side])
-				share := first + second*(float64(s.Places[t[1]][side])-first) + third*(float64(s.Places[t[2]][side])-first)
+				of := func(corner int) float64 { return float64(s.Places[t[corner]][side]) }
+				share := of(0) + second*(of(1)-of(0)) + third*(of(2)-of(0))
 				return min(int(share*float64(count)), count-1)
 			}
 			return at(1, s.Height)*s.Width + at(0, s.Width)
@@ -83,6 +83,28 @@ func mapOf(nx, ny int, place func(i, j float64) r3.Vector) flow.Grid {
 		points = append(points, place(float64(n%nx), float64(n/nx)))
 	}
 	return flow.CurvilinearGrid([3]int{nx, ny, 1}, points)
+}
+
+// placesIn returns random ones of a sample's plane, with the periods into which its frame has grown.
+func placesIn(sample *Sample) trace.Seeds {
+	grid, random, points := sample.Schema.Grid, rand.New(rand.NewPCG(1, 2)), make([]r3.Vector, 300)
+	spans := [3]r1.Interval{grid.Axes[0].Bounds(), grid.Axes[1].Bounds(), grid.Axes[2].Bounds()}
+	switch {
+	case sample.IsSection():
+		spans[2] = r1.IntervalFromPoint(sample.Schema.Section.Point.Z)
+	case sample.Frame.grown:
+		spans[0] = sample.Frame.Axes[0].Range
+	case grid.Points == nil && grid.Longitudes().IsFull():
+		spans[0] = r1.Interval{Lo: -360, Hi: 360}
+	}
+	for i := range points {
+		var coords [3]float64
+		for a, span := range spans {
+			coords[a] = span.Lo + span.Length()*random.Float64()
+		}
+		points[i] = grid.World(coords)
+	}
+	return trace.Points(points...)
 }
 
 func TestLandLiesJustWhereTheTracerFindsNoValue(t *testing.T) {
@@ -114,7 +136,7 @@ func TestLandLiesJustWhereTheTracerFindsNoValue(t *testing.T) {
 		"walls":    {grid: plain, options: trace.Options{Walls: trace.WallsZero}},
 		"faces":    {grid: plain, options: trace.Options{Interpolate: trace.InterpolateFaces}},
 		"solid":    {plain, trace.Options{Solids: []*flow.Mesh{ball}}, 1},
-		"periodic": {grid: plain, options: trace.Options{Periodic: [3]trace.Period{1}, Walls: trace.WallsSlip, Steps: 200}},
+		"periodic": {plain, trace.Options{Periodic: [3]trace.Period{1}, Walls: trace.WallsSlip, Steps: 200}, 0},
 		"section": {grid: volume, options: trace.Options{
 			Section: &flow.Section{Point: r3.Vector{Z: 4.5}, Normal: r3.Vector{Z: 1}},
 		}},
@@ -125,24 +147,8 @@ func TestLandLiesJustWhereTheTracerFindsNoValue(t *testing.T) {
 		if err != nil || len(behind.Sheets) != 1 || behind.Missing == "" {
 			t.Fatalf("%s: the backdrop is %+v, and the error %v", name, behind, err)
 		}
-		random, points := rand.New(rand.NewPCG(1, 2)), make([]r3.Vector, 300)
-		for i := range points {
-			var coords [3]float64
-			for a, axis := range c.grid.Axes {
-				span := axis.Bounds()
-				if name == "periodic" && a == 0 {
-					span = sample.Frame.Axes[0].Range // which has grown
-				} else if name == "globe" && a == 0 {
-					span = r1.Interval{Lo: -360, Hi: 360}
-				}
-				coords[a] = span.Lo + span.Length()*random.Float64()
-			}
-			if points[i] = c.grid.World(coords); name == "section" {
-				points[i].Z = 4.5
-			}
-		}
 		wrong, land, sheet := 0, 0, behind.Sheets[0]
-		_, err = tracer.Probe(t.Context(), trace.Points(points...), c.options, func(samples []trace.Sample) error {
+		_, err = tracer.Probe(t.Context(), placesIn(sample), c.options, func(samples []trace.Sample) error {
 			for _, probed := range samples {
 				world, _ := sample.Frame.Locate(probed.Point)
 				at := sheet.sampleAt(sample.Frame.Place(world))
