@@ -84,7 +84,7 @@ func (r *runner) checkColor(values []string) error {
 	if err != nil {
 		return usage.BadValue("color", r.spec.Color, err)
 	}
-	if columns[shown] == mapvalue.Link && r.spec.Range != "" {
+	if r.spec.Range != "" && shown < len(columns) && columns[shown] == mapvalue.Link {
 		return errNoRange(mapvalue.Link)
 	}
 	return nil
