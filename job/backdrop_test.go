@@ -13,6 +13,8 @@ import (
 	"github.com/golang/geo/r3"
 
 	"github.com/flowtrace/flowtrace/flow"
+	"github.com/flowtrace/flowtrace/internal/card/strided"
+	"github.com/flowtrace/flowtrace/internal/dev/testcard"
 	"github.com/flowtrace/flowtrace/job"
 	"github.com/flowtrace/flowtrace/writer"
 )
@@ -155,5 +157,20 @@ func TestBadRangesAndSlicesAreRefusedBeforeTracing(t *testing.T) {
 			!strings.Contains(err.Error(), want) {
 			t.Errorf("%s: the error is %v, and should say %q", line, err, want)
 		}
+	}
+}
+
+func TestAFieldOnTheCardHasTheBackdropOfTheHost(t *testing.T) {
+	on := testcard.Open(t)
+	fields, errs := openBoth(t, on, job.Spec{Crop: "0:8,0:7,1:1"}, []stored{
+		{name: "v", dims: "x y z component", of: strided.Float32, value: withHoles},
+	})
+	check(t, errors.Join(errs[:]...))
+	var found [2]flow.Backdrop
+	for i, field := range fields {
+		found[i], errs[i] = field.Backdrop(on.Context(), job.Spec{Slice: "z=1"})
+	}
+	if check(t, errors.Join(errs[:]...)); found[0] != found[1] || !strings.Contains(string(found[0]), "Land") {
+		t.Error("the backdrops differ, or have no land")
 	}
 }
