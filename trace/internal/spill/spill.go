@@ -19,7 +19,11 @@ type Piece struct {
 	Offset, Count int64
 }
 
-const pieceBytes = 24
+const (
+	pieceBytes = 24
+	// firstBytes is the memory that a spill starts with. Clearing all of it would take longer than a small call does.
+	firstBytes = 1 << 18
+)
 
 // A run is pieces whose lines ascend.
 type run struct {
@@ -31,21 +35,24 @@ type run struct {
 type Spill struct {
 	folder     string
 	pointBytes int64
-	// memory holds the start of the log, up to its capacity, and file the rest.
-	memory []byte
-	file   *os.File
-	writer *bufio.Writer
-	reader *bufio.Reader
-	size   int64
-	runs   []run
-	last   int64
+	// memory holds the start of the log, up to memoryBytes, and file the rest.
+	memoryBytes int64
+	memory      []byte
+	file        *os.File
+	writer      *bufio.Writer
+	reader      *bufio.Reader
+	size        int64
+	runs        []run
+	last        int64
 }
 
 // New returns a spill that keeps so many bytes in memory, and the rest in a file in folder.
 func New(folder string, memoryBytes, pointBytes int64) (*Spill, error) {
-	memory, err := hostmem.Make[byte](memoryBytes)
-	reader := bufio.NewReaderSize(nil, 1<<15)
-	return &Spill{folder: folder, pointBytes: pointBytes, memory: memory[:0], reader: reader}, err
+	memory, err := hostmem.Make[byte](min(memoryBytes, firstBytes))
+	return &Spill{
+		folder: folder, pointBytes: pointBytes, memoryBytes: memoryBytes, memory: memory[:0],
+		reader: bufio.NewReaderSize(nil, 1<<15),
+	}, err
 }
 
 // Add appends a piece. Where two pieces of a line have the same point, the later one counts.
@@ -63,7 +70,12 @@ func (s *Spill) Add(piece Piece, points []byte) error {
 }
 
 func (s *Spill) write(data []byte) (err error) {
-	s.size += int64(len(data))
+	if s.size += int64(len(data)); s.size > int64(cap(s.memory)) && int64(cap(s.memory)) < s.memoryBytes {
+		if all, err := hostmem.Make[byte](s.memoryBytes); err == nil {
+			s.memory = append(all[:0], s.memory...)
+		}
+		s.memoryBytes = int64(cap(s.memory)) // if memory has become short, the file takes the rest
+	}
 	fits := min(len(data), cap(s.memory)-len(s.memory))
 	if s.memory, data = append(s.memory, data[:fits]...), data[fits:]; len(data) == 0 {
 		return nil

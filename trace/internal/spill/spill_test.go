@@ -84,3 +84,22 @@ func TestTheFolderIsNeededOnlyPastTheMemory(t *testing.T) {
 		t.Errorf("the second piece gives %v", err)
 	}
 }
+
+func TestASpillGrowsToItsMemoryBeforeItNeedsAFile(t *testing.T) {
+	const points = 1 << 14
+	s, err := spill.New(filepath.Join(t.TempDir(), "absent"), 1<<20, pointBytes)
+	if err != nil {
+		t.Fatal(err)
+	}
+	var want, got [5][points * pointBytes]byte
+	for line := range want {
+		_, _ = rand.NewChaCha8([32]byte{byte(line)}).Read(want[line][:])
+		if err := s.Add(spill.Piece{Line: int64(line), Count: points}, want[line][:]); err != nil {
+			t.Fatal(err)
+		}
+	}
+	err = s.Collect(t.Context(), 5, func(piece spill.Piece) []byte { return got[piece.Line][:] })
+	if err != nil || got != want {
+		t.Errorf("the points differ; error: %v", err)
+	}
+}
