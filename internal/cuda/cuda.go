@@ -46,8 +46,22 @@ type Device interface {
 // WithFeatures fills in the placeholders that PTX has for the two halves of a job's features,
 // so that the driver's compiler drops the code of every feature that the job does not use.
 func WithFeatures(ptx string, features uint64) string {
-	ptx = strings.ReplaceAll(ptx, "0x7EA70BE5", fmt.Sprint(uint32(features)))
-	return strings.ReplaceAll(ptx, "0x7EA71BE5", fmt.Sprint(features>>32))
+	const prefix = "0x7EA7" // of both, so that one pass over the megabytes finds them
+	var filled strings.Builder
+	filled.Grow(len(ptx))
+	for {
+		before, after, found := strings.Cut(ptx, prefix)
+		if filled.WriteString(before); !found {
+			return filled.String()
+		}
+		value := prefix
+		if ptx, found = strings.CutPrefix(after, "0BE5"); found {
+			value = fmt.Sprint(uint32(features))
+		} else if ptx, found = strings.CutPrefix(after, "1BE5"); found {
+			value = fmt.Sprint(features >> 32)
+		}
+		filled.WriteString(value)
+	}
 }
 
 // WithResidentBlocks has the compiler leave registers for so many blocks of a kernel on each processor.
