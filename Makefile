@@ -2,6 +2,7 @@
 # make library          also the C library and its header, in bin/
 # make python           the native files of the Python package, in python/flowtrace/native/
 # make test             the tests; those that need more than Go skip, and say what is missing
+# make test-all         also those that take long to build: of the generator, of arm64's code and of a plugin
 # make test-python      the tests of the Python package
 # make install          the command, its man page and its completions, under $(DESTDIR)$(PREFIX)
 # make install-library  also the C library and its header
@@ -18,7 +19,8 @@ TRIM ?= -trimpath
 
 include internal/cuda/toolkit.mk
 
-.PHONY: all cpu cuda library python test test-python install install-library uninstall wheel dist api api-check clean
+.PHONY: all cpu cuda library python test test-all test-python install install-library uninstall wheel dist
+.PHONY: api api-check clean
 all: $(if $(CUDA_INCLUDE),cuda,cpu)
 
 cpu:
@@ -43,8 +45,15 @@ python:
 test-python: python
 	PYTHONPATH='$(CURDIR)/python' $(PYTHON) -m pytest python/tests
 
-test:
-	@{ $(GO) test -json ./...; $(GO) test -C internal/step/generate -json ./...; } | $(GO) run ./internal/dev/testreport
+# Compiling takes as long as testing, so it goes without vet, which the linters run, and without debugging tables,
+# and spends memory to save time. The longest package starts first.
+QUICK := -gcflags=all=-dwarf=false -toolexec 'env GOGC=off GOMEMLIMIT=1GiB'
+TEST := $(GO) test -json -vet=off $(QUICK)
+test-all: export FLOWTRACE_TEST_ALL := 1
+test-all: TEST_GENERATOR := cd internal/step/generate && $(TEST) ./...;
+test test-all:
+	@$(GO) build $(QUICK) -o bin/testreport ./internal/dev/testreport
+	@{ $(TEST) ./trace ./...; $(TEST_GENERATOR) } | bin/testreport
 
 PROGRAM := $(DESTDIR)$(PREFIX)/bin/flowtrace
 LIB := $(DESTDIR)$(PREFIX)/lib

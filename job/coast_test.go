@@ -6,15 +6,13 @@ import (
 	"testing"
 
 	"github.com/golang/geo/r3"
-	"github.com/golang/geo/s2"
 
 	"github.com/flowtrace/flowtrace/flow"
 	"github.com/flowtrace/flowtrace/internal/dev/testenv"
+	"github.com/flowtrace/flowtrace/internal/dev/testfield"
 	"github.com/flowtrace/flowtrace/job"
 	"github.com/flowtrace/flowtrace/reader"
 )
-
-func up(p r3.Vector) r3.Vector { return s2.PointFromLatLng(s2.LatLngFromDegrees(p.Y, p.X)).Vector }
 
 func TestNoDrifterEndsOnTheCoastOfOregon(t *testing.T) {
 	path := testenv.Data(t, "roms/WCOFS_subset.nc")
@@ -48,7 +46,8 @@ func TestNoDrifterEndsOnTheCoastOfOregon(t *testing.T) {
 		for _, corners := range land {
 			depth := math.Inf(1)
 			for i, from := range corners {
-				depth = min(depth, up(from).Cross(up(corners[(i+1)%4])).Normalize().Dot(up(p)))
+				inward := testfield.Up(from).Cross(testfield.Up(corners[(i+1)%4])).Normalize()
+				depth = min(depth, inward.Dot(testfield.Up(p)))
 			}
 			deepest = max(deepest, depth)
 		}

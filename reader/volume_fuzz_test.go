@@ -62,10 +62,18 @@ func TestAnyNumberInAHeaderMayBeAbsurd(t *testing.T) {
 		t.Skip("it tries many cases")
 	}
 	number := regexp.MustCompile(`-?\b\d+(\.\d*)?`)
+	tried := map[string]bool{}
 	for _, s := range allSamples() {
 		path := s.write(t)
 		for _, at := range number.FindAllIndex(s.main[:min(len(s.main), 400)], 40) {
-			for _, absurd := range []string{"", "0", "-1", "1", "16777216", "9007199254740992", "1e308", "nan"} {
+			// Samples of one format share most lines. Once a place has been parsed, only sizes are left to matter.
+			place := strings.Fields(s.name)[0] + string(s.main[bytes.LastIndexByte(s.main[:at[0]], '\n')+1:at[1]])
+			values := []string{"0", "16777216", "", "-1", "1", "9007199254740992", "1e308", "nan"}
+			if tried[place] {
+				values = values[:2]
+			}
+			tried[place] = true
+			for _, absurd := range values {
 				must(t, os.WriteFile(path, slices.Concat(s.main[:at[0]], []byte(absurd), s.main[at[1]:]), 0o600))
 				readOrRefuse(t, path)
 			}

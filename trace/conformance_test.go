@@ -38,6 +38,14 @@ func (c namedJob) wanted(t *testing.T) result {
 	return want
 }
 
+// thinned returns the case with every fifth seed, for a test of how data moves and not of steps.
+func (c namedJob) thinned() namedJob {
+	if c.options.Shard.Count == 0 && !c.options.Density {
+		c.options.Shard = trace.Shard{Count: 5}
+	}
+	return c
+}
+
 func TestConformance(t *testing.T) {
 	for _, on := range implementations() {
 		t.Run(on.name, func(t *testing.T) { conform(t, on) })
@@ -47,7 +55,9 @@ func TestConformance(t *testing.T) {
 // conform is the suite that every implementation passes.
 func conform(t *testing.T, on implementation) {
 	for i, c := range conformanceCases() {
-		if testing.Short() && i%3 != 1 {
+		// What is wanted comes from plain Go, so only a case that chooses its means has more to show there.
+		ownMeans := c.choice.BrickCells+c.choice.BatchSeeds > 0 || c.config != trace.Config{}
+		if testing.Short() && i%3 != 1 || on.name == plainGo.name && !ownMeans {
 			continue
 		}
 		t.Run(c.name, func(t *testing.T) {

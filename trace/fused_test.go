@@ -15,9 +15,7 @@ import (
 // onARM compiles packages for arm64, and returns the listing.
 func onARM(t *testing.T, packages ...string) []byte {
 	t.Helper()
-	if _, err := exec.LookPath("go"); err != nil || testing.Short() {
-		t.Skip("it compiles for another processor, with the go command")
-	}
+	testenv.LongBuild(t)
 	command := exec.CommandContext(t.Context(), "go", append([]string{"build", "-gcflags=-S"}, packages...)...)
 	command.Dir, command.Env = testenv.Root(t), append(os.Environ(), "GOOS=linux", "GOARCH=arm64", "CGO_ENABLED=0")
 	listing, err := command.CombinedOutput()

@@ -9,6 +9,7 @@ import (
 	"github.com/golang/geo/r3"
 
 	"github.com/flowtrace/flowtrace/flow"
+	"github.com/flowtrace/flowtrace/internal/dev/testenv"
 	"github.com/flowtrace/flowtrace/internal/dev/testfield"
 	"github.com/flowtrace/flowtrace/internal/dev/testmesh"
 	"github.com/flowtrace/flowtrace/trace"
@@ -141,8 +142,8 @@ func TestNoLineSlipsThroughAnEdgeOrAVertex(t *testing.T) {
 
 func TestNoneOfAMillionLinesEscapesASphere(t *testing.T) {
 	count, cuts := int64(1_000_000), 204 // half a million triangles
-	if testing.Short() {
-		count, cuts = 10_000, 30
+	if !testenv.All() {
+		count, cuts = 50_000, 60
 	}
 	centre := xyz(0.3, -0.2, 0.1)
 	grid := flow.UniformGrid([3]int{129, 129, 129}, xyz(-8, -8, -8), xyz(0.125, 0.125, 0.125))

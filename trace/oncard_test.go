@@ -34,8 +34,10 @@ func TestFieldsOnTheCardConform(t *testing.T) {
 			continue
 		}
 		t.Run(c.name, func(t *testing.T) {
-			want := c.wanted(t)
-			c.source, c.options.Check = on.Captured(c.source), trace.CheckOff
+			c = c.thinned()
+			c.options.Check = trace.CheckOff
+			want := c.run(t)
+			c.source = on.Captured(c.source)
 			got := c.runOn(t, using(on, trace.CUDA))
 			if wantSameResult(t, c.name, got, want); !slices.Equal(got.Warnings, want.Warnings) {
 				t.Errorf("the warnings are %q, want %q", got.Warnings, want.Warnings)
@@ -195,6 +197,7 @@ func TestPointsThatStayOnTheCardConform(t *testing.T) {
 			continue
 		}
 		t.Run(c.name, func(t *testing.T) {
+			c = c.thinned()
 			c.options.Attributes = slices.DeleteFunc(slices.Clone(c.options.Attributes), func(name string) bool {
 				return slices.Contains(c.source.Header().Scalars, name)
 			})

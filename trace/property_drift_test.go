@@ -44,19 +44,11 @@ func drawDrift(t *rapid.T, j job) job {
 }
 
 func TestImplementationsAgreeOnAnyDrift(t *testing.T) {
-	for _, on := range implementations() {
-		t.Run(on.name, func(t *testing.T) {
-			checks := "150"
-			if on.card != "" {
-				checks = "15"
-			}
-			forAll(t, checks, func(t *rapid.T, j job) {
-				if j = drawDrift(t, j); j.options.Density {
-					j.seeds = trace.Join(trace.Grid(3, 2, 3), trace.Random(30)) // which have no weights
-				}
-				j.probe = sometimes(t, "probe", 12)
-				wantSameResult(t, on.name, drawMeans(t, j).runOn(t, on), j.plainly(t))
-			})
-		})
-	}
+	agreeOnAny(t, 150, func(t *rapid.T, j job) job {
+		if j = drawDrift(t, j); j.options.Density {
+			j.seeds = trace.Join(trace.Grid(3, 2, 3), trace.Random(30)) // which have no weights
+		}
+		j.probe = sometimes(t, "probe", 12)
+		return j
+	})
 }

@@ -13,21 +13,11 @@ import (
 )
 
 func TestImplementationsAgreeOnAnyMapOrSection(t *testing.T) {
-	for _, on := range implementations() {
-		if on.card != "" {
-			continue // nearly every job would have a module to compile
-		}
-		t.Run(on.name, func(t *testing.T) {
-			forAll(t, "30", func(t *rapid.T, j job) {
-				j = oneOf(t, "kind", drawMap, drawSection)(t, j)
-				wantSameResult(t, on.name, drawMeans(t, j).runOn(t, on), j.plainly(t))
-			})
-		})
-	}
+	agreeOnAny(t, 30, func(t *rapid.T, j job) job { return oneOf(t, "kind", drawMap, drawSection)(t, j) })
 }
 
 func TestTheValuesOfAMapChangeNoLine(t *testing.T) {
-	forAll(t, "50", func(t *rapid.T, j job) {
+	forAll(t, 50, func(t *rapid.T, j job) {
 		others := len(j.options.Attributes)
 		j = drawMap(t, j)
 		got, q := j.run(t).lines, slices.Index(j.options.Attributes, attribute.Q)
@@ -43,7 +33,7 @@ func TestTheValuesOfAMapChangeNoLine(t *testing.T) {
 }
 
 func TestAnySectionKeepsThePromises(t *testing.T) {
-	forAll(t, "70", func(t *rapid.T, j job) {
+	forAll(t, 70, func(t *rapid.T, j job) {
 		j = drawSection(t, j)
 		j.options.Last, j.options.Wide, j.options.Attributes = false, true, []string{"length", "time"}
 		r := j.run(t)

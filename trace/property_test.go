@@ -2,6 +2,7 @@ package trace_test
 
 import (
 	"flag"
+	"fmt"
 	"math"
 	"slices"
 	"testing"
@@ -13,16 +14,16 @@ import (
 )
 
 // forAll checks a property on the same jobs at every run. -rapid.seed and -rapid.checks give others, and more.
-func forAll(t *testing.T, checks string, property func(*rapid.T, job)) {
+func forAll(t *testing.T, checks int, property func(*rapid.T, job)) {
 	t.Helper()
 	if testing.Short() {
-		checks = "15"
+		checks = min(checks, 15)
 	}
 	given := map[string]bool{}
 	flag.Visit(func(f *flag.Flag) { given[f.Name] = true })
-	for name, value := range map[string]string{"rapid.seed": "1", "rapid.checks": checks, "rapid.nofailfile": "true"} {
+	for name, value := range map[string]any{"rapid.seed": 1, "rapid.checks": checks, "rapid.nofailfile": true} {
 		if !given[name] {
-			if err := flag.Lookup(name).Value.Set(value); err != nil {
+			if err := flag.Lookup(name).Value.Set(fmt.Sprint(value)); err != nil {
 				t.Fatal(err)
 			}
 		}
@@ -38,23 +39,41 @@ func drawMeans(t *rapid.T, j job) job {
 	return j
 }
 
-func TestImplementationsAgreeOnAnyJob(t *testing.T) {
-	for _, on := range implementations() {
-		t.Run(on.name, func(t *testing.T) {
-			checks := "300"
-			if on.card != "" {
-				checks = "30" // nearly every job has a module to compile
-			}
+// agreeOnAny compares each implementation with plain Go, on jobs that vary changes. A real GPU gets a tenth as many,
+// since it compiles a module for nearly every one.
+func agreeOnAny(t *testing.T, checks int, vary func(*rapid.T, job) job) {
+	compare := func(name string, checks int, on ...implementation) {
+		t.Run(name, func(t *testing.T) {
 			forAll(t, checks, func(t *rapid.T, j job) {
-				j.probe = sometimes(t, "probe", 12)
-				wantSameResult(t, on.name, drawMeans(t, j).runOn(t, on), j.plainly(t))
+				j = vary(t, j)
+				want := j.plainly(t)
+				j = drawMeans(t, j)
+				for _, on := range on {
+					wantSameResult(t, on.name, j.runOn(t, on), want)
+				}
 			})
 		})
 	}
+	var onHost []implementation
+	for _, on := range implementations() {
+		if on.card != "" {
+			compare(on.name, checks/10, on)
+		} else {
+			onHost = append(onHost, on)
+		}
+	}
+	compare("host", checks, onHost...)
+}
+
+func TestImplementationsAgreeOnAnyJob(t *testing.T) {
+	agreeOnAny(t, 300, func(t *rapid.T, j job) job {
+		j.probe = sometimes(t, "probe", 12)
+		return j
+	})
 }
 
 func TestShardsAddUpToAnyJob(t *testing.T) {
-	forAll(t, "100", func(t *rapid.T, j job) {
+	forAll(t, 100, func(t *rapid.T, j job) {
 		want, count := j.run(t).lines, oneOf(t, "shards", 2, 3, 7)
 		got := make([]line, len(want))
 		for index := range count {
@@ -85,7 +104,7 @@ func (l line) picked(points []int) line {
 }
 
 func TestEndsAndThinnedLinesArePartsOfWholeLines(t *testing.T) {
-	forAll(t, "200", func(t *rapid.T, j job) {
+	forAll(t, 200, func(t *rapid.T, j job) {
 		j.options.Last, j.options.Every = false, 1
 		var ends, thinned []line
 		for _, l := range j.run(t).lines {
@@ -108,7 +127,7 @@ func TestEndsAndThinnedLinesArePartsOfWholeLines(t *testing.T) {
 }
 
 func TestAnyLineKeepsThePromises(t *testing.T) {
-	forAll(t, "300", func(t *rapid.T, j job) {
+	forAll(t, 300, func(t *rapid.T, j job) {
 		j.options.Last, j.options.Every, j.options.Wide = false, 1, true
 		j.options.Attributes = []string{"length", "time"}
 		r := j.run(t)

@@ -7,7 +7,6 @@ import (
 	"testing"
 
 	"github.com/golang/geo/r3"
-	"github.com/golang/geo/s2"
 
 	"github.com/flowtrace/flowtrace/flow"
 	"github.com/flowtrace/flowtrace/internal/dev/testfield"
@@ -84,7 +83,7 @@ func planet() flow.Grid {
 
 // arc returns the metres between two places.
 func arc(a, b r3.Vector) float64 {
-	return s2.LatLngFromDegrees(a.Y, a.X).Distance(s2.LatLngFromDegrees(b.Y, b.X)).Radians() * flow.EarthRadius
+	return testfield.Up(a).Angle(testfield.Up(b)).Radians() * flow.EarthRadius
 }
 
 func TestSeedsAreEvenInTrueSpace(t *testing.T) {

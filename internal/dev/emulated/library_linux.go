@@ -11,6 +11,7 @@ import (
 	"sync"
 
 	"github.com/ebitengine/purego"
+	"golang.org/x/sys/cpu"
 )
 
 // kernels loads the CUDA source as a library for the host, once in a process.
@@ -47,6 +48,9 @@ var kernels = sync.OnceValues(func() (launch launcher, _ error) {
 func build(source, folder string) (string, error) {
 	flags := []string{
 		"-std=c++17", "-O1", "-ffp-contract=off", "-fno-strict-aliasing", "-Wall", "-Werror", "-shared", "-fPIC",
+	}
+	if cpu.X86.HasFMA { // for speed: only fmaf becomes the instruction
+		flags = append(flags, "-mfma")
 	}
 	compile := func(more ...string) ([]byte, error) {
 		output, err := exec.Command("g++", slices.Concat(flags, more, []string{source})...).CombinedOutput()

@@ -60,3 +60,14 @@ func Python(t testing.TB, args ...string) []byte {
 	}
 	return output
 }
+
+// All reports whether the longest tests are wanted too, as by "make test-all".
+func All() bool { return os.Getenv("FLOWTRACE_TEST_ALL") != "" }
+
+// LongBuild skips a test that compiles the standard library in a way of its own, unless [All] are wanted.
+func LongBuild(t testing.TB) {
+	t.Helper()
+	if _, err := exec.LookPath("go"); err != nil || !All() {
+		t.Skip(`it compiles the standard library anew; "make test-all" runs it`)
+	}
+}

@@ -122,3 +122,10 @@ func WarpedGrids() map[string]flow.Grid {
 		}),
 	}
 }
+
+// Up returns the direction of a longitude and a latitude. It shares no code with what is tested.
+func Up(lonLat r3.Vector) r3.Vector {
+	sinLon, cosLon := math.Sincos(lonLat.X * math.Pi / 180)
+	sinLat, cosLat := math.Sincos(lonLat.Y * math.Pi / 180)
+	return r3.Vector{X: cosLat * cosLon, Y: cosLat * sinLon, Z: sinLat}
+}

@@ -55,8 +55,8 @@ func TestLargestFields(t *testing.T) {
 				lines[i].State.At = step.Position{Cell: cell, Offset: step.Vector{float32(i) / 20}}
 			}
 			steps := CountSteps(t)
-			all := compare(t, job, lines, blockLanes)
-			if steps.Load() != all || all != int64(20*len(lines)*len(Paths())) {
+			compare(t, job, lines, blockLanes, carefully(job, lines))
+			if all := int64(20 * len(lines) * len(Paths())); steps.Load() != all {
 				t.Errorf("the vector paths took %d of %d steps", steps.Load(), all)
 			}
 		})

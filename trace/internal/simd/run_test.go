@@ -82,35 +82,34 @@ func sameWork(t *testing.T, name string, got, want *Work) {
 	}
 }
 
-// compare runs every path, with so many lanes at most, and returns the steps that they took together.
-func compare(t *testing.T, job *step.Job, lines []step.Line, lanes int) (steps int64) {
+// compare runs every vector path, with so many lanes at most.
+func compare(t *testing.T, job *step.Job, lines []step.Line, lanes int, want *Work) {
 	t.Helper()
-	want := carefully(job, lines)
 	for _, path := range Paths() {
 		got, name := newWork(job, lines), fmt.Sprintf("%s, features %#x:", path, job.Features)
 		if err := Run(t.Context(), path, got, lanes); err != nil {
 			t.Fatal(name, err)
 		}
 		sameWork(t, name, got, want)
-		for _, line := range got.Lines {
-			steps += int64(line.Steps)
-		}
 	}
-	return steps
 }
 
 func TestRandomJobsGiveTheBitsOfCarefulSteps(t *testing.T) {
-	needPaths(t)
-	var steps int64
+	var steps, scalarSteps int64
 	vectorSteps := CountSteps(t)
 	for seed := range *jobs {
 		t.Run(fmt.Sprint(seed), func(t *testing.T) {
 			job, lines := randomJob(t, seed)
-			steps += compare(t, job, lines, []int{blockLanes, blockLanes, 3, 21}[seed/4%4])
+			want := carefully(job, lines)
+			compare(t, job, lines, []int{blockLanes, blockLanes, 3, 21}[seed/4%4], want)
+			got, all, common := byScalarPath(job, lines)
+			sameWork(t, fmt.Sprintf("the scalar path, features %#x:", job.Features), got, want)
+			steps, scalarSteps = steps+all, scalarSteps+common
 		})
 	}
-	if vectorSteps.Load() < steps/2 {
-		t.Errorf("the vector paths took only %d of %d steps", vectorSteps.Load(), steps)
+	if vectorSteps.Load() < steps*int64(len(Paths()))/2 || scalarSteps < steps/2 {
+		t.Errorf("of %d steps, the paths %q took only %d together, and the scalar one %d",
+			steps, Paths(), vectorSteps.Load(), scalarSteps)
 	}
 }
 

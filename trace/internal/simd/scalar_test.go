@@ -1,35 +1,25 @@
 package simd
 
 import (
-	"fmt"
-	"testing"
-
 	"github.com/flowtrace/flowtrace/internal/step"
 	"github.com/flowtrace/flowtrace/trace/internal/scalar"
 )
 
-// The path for processors with no vector instructions is tested here, where the random jobs are.
-func TestTheScalarPathGivesTheBitsOfCarefulSteps(t *testing.T) {
-	var all, common int32
-	for seed := range *jobs {
-		t.Run(fmt.Sprint(seed), func(t *testing.T) {
-			job, lines := randomJob(t, seed)
-			want, got, run := carefully(job, lines), newWork(job, lines), scalar.Runner(job)
-			for i := range got.Lines {
-				line := &got.Lines[i]
-				for line.State.Stop == step.Running {
-					before := line.Steps
-					left := run(line, got.Payload(int32(i)), got.Tape, got.Place(i), 25)
-					if common += line.Steps - before; left > 0 {
-						job.RunCareful(line, got.Payload(int32(i)), got.Tape, got.Place(i))
-					}
-				}
-				all += line.Steps
+// byScalarPath returns the work as processors with no vector instructions do it, with the number of its steps,
+// and of the common ones among them. That path is tested here, where the random jobs are.
+func byScalarPath(job *step.Job, lines []step.Line) (work *Work, all, common int64) {
+	work = newWork(job, lines)
+	run := scalar.Runner(job)
+	for i := range work.Lines {
+		line := &work.Lines[i]
+		for line.State.Stop == step.Running {
+			before := line.Steps
+			left := run(line, work.Payload(int32(i)), work.Tape, work.Place(i), 25)
+			if common += int64(line.Steps - before); left > 0 {
+				job.RunCareful(line, work.Payload(int32(i)), work.Tape, work.Place(i))
 			}
-			sameWork(t, fmt.Sprintf("features %#x:", job.Features), got, want)
-		})
+		}
+		all += int64(line.Steps)
 	}
-	if common < all/2 {
-		t.Errorf("only %d of %d steps were common ones", common, all)
-	}
+	return work, all, common
 }

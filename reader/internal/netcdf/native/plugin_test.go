@@ -7,13 +7,16 @@ import (
 	"runtime"
 	"strings"
 	"testing"
+
+	"github.com/flowtrace/flowtrace/internal/dev/testenv"
 )
 
 func TestAPluginDoesNotRunItsHostAgain(t *testing.T) {
 	needHDF5(t)
+	testenv.LongBuild(t)
 	cgo, _ := exec.CommandContext(t.Context(), "go", "env", "CGO_ENABLED").Output()
-	if testing.Short() || runtime.GOOS != "linux" || strings.TrimSpace(string(cgo)) != "1" {
-		t.Skip("this builds a plugin, which takes Linux, cgo and some time")
+	if runtime.GOOS != "linux" || strings.TrimSpace(string(cgo)) != "1" {
+		t.Skip("this builds a plugin, which takes Linux and cgo")
 	}
 	folder := t.TempDir()
 	for _, command := range [][]string{
