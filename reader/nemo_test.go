@@ -189,3 +189,12 @@ func TestOfTwoMeshesTheFirstCounts(t *testing.T) {
 		t.Error("the last level has water, though tmask gives it none")
 	}
 }
+
+func TestTheLengthsOfNEMOMayHaveOtherUnits(t *testing.T) {
+	file, thickness := nemoFile(6, 5), func(i, j, _ float64) float64 { return 10 + i + 2*j }
+	wantSameCells(t, file.with("e1t|km", "y x", always(1)).with("e2u|km", "y x", always(0.5)), file)
+	wantSameCells(t, file.with("e3t_1d|cm", "z", func(k, _, _ float64) float64 { return 1000 * (k + 1) }), file)
+	wantSameCells(t, file.in("cm", 100, "e3t_0", "z y x", thickness), file.with("e3t_0", "z y x", thickness))
+	file.with("depthu|cm", "depthu", func(k, _, _ float64) float64 { return 500 + 2000*k }).
+		open(t, reader.Options{}, "error: must be in m")
+}

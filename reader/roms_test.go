@@ -284,3 +284,39 @@ func TestComponentsThatROMSHasTurned(t *testing.T) {
 	turned("eta_rho xi_rho").open(t, reader.Options{Coords: "lonlat"}, "")
 	turned("s_rho eta_rho xi_rho").open(t, reader.Options{Coords: "lonlat"}, "warning: which are no heights")
 }
+
+// in gives a variable another unit, of which so many make a metre.
+func (f modelFile) in(unit string, perMetre float64, name, dims string, metres formula) modelFile {
+	return f.with(name+"|"+unit, dims, func(i, j, k float64) float64 { return perMetre * metres(i, j, k) })
+}
+
+func wantSameCells(t *testing.T, got, want modelFile) {
+	t.Helper()
+	a, b := got.open(t, reader.Options{}, ""), want.open(t, reader.Options{}, "")
+	wantClose(t, "a corner's z", float32(a.Header().Grid.Position(1, 2, 1).Z), b.Header().Grid.Position(1, 2, 1).Z)
+	node := cellsOf(t, a)(1, 2, 1)
+	for i, value := range cellsOf(t, b)(1, 2, 1) {
+		wantClose(t, "an element", node[i], float64(value))
+	}
+}
+
+func TestTheLengthsOfROMSMayHaveOtherUnits(t *testing.T) {
+	const rho = "eta_rho xi_rho"
+	file := romsFile(2)
+	wantSameCells(t, file.in("cm", 100, "zeta", rho, always(romsZeta)), file)
+	wantSameCells(t, file.in("km", 1e-3, "h", rho, romsDepth).in("cm", 100, "hc", "", always(romsHc)), file)
+	wantSameCells(t, file.with("pm|km-1", rho, always(1)), file)
+	basin := func(unit string, perMetre float64) modelFile {
+		return file.without("lon_rho", "lat_rho", "pm", "pn").
+			in(unit, perMetre, "x_rho", rho, func(i, _, _ float64) float64 { return 1000 * i }).
+			in(unit, perMetre, "y_rho", rho, func(_, j, _ float64) float64 { return 500 * j })
+	}
+	wantSameCells(t, basin("km", 1e-3), basin("m", 1))
+	file.with("zeta|dbar", rho, always(romsZeta)).open(t, reader.Options{}, `warning: "zeta" is in "dbar"`)
+}
+
+func TestROMSAfterXarraysWhere(t *testing.T) {
+	file := romsFile(2)
+	file.with("u|m/s", "eta_rho xi_u xi_rho", romsU).with("v|m/s", "eta_v xi_rho eta_rho", romsV).
+		open(t, reader.Options{}, "error: xarray's where")
+}

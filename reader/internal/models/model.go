@@ -82,11 +82,15 @@ func (r Run) series(name string, dims [3]int, index cgrid.Index) *cgrid.Array {
 	return values
 }
 
-// checkLevels makes sure that u and v have the same.
+// checkLevels makes sure that u and v have the same, and more than one if there is a w.
 func (r Run) checkLevels() error {
 	u, v := r.Components[0], r.Components[1]
 	if nu, nv := u.Grid.Axes[2].N, v.Grid.Axes[2].N; nu != nv {
 		return fmt.Errorf("%q has %d level(s), and %q has %d", u.Name, nu, v.Name, nv)
+	}
+	if w := r.Components[2]; w != nil && u.Grid.Axes[2].N == 1 {
+		return fmt.Errorf("%q has one level, so there is no flow through levels; leave %q out of -field",
+			u.Name, w.Name)
 	}
 	placed := func(a *dataset.Array) bool { return a.Labels[2].Unit != "" || a.Grid.Axes[2].At(0) != 0 }
 	for k := range u.Grid.Axes[2].N {

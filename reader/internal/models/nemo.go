@@ -1,6 +1,7 @@
 package models
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -73,11 +74,9 @@ type nemo struct {
 }
 
 func describeNEMO(ctx context.Context, run Run) (*Layout, error) {
-	if err := placeLoneLevel(ctx, &run); err != nil {
-		return nil, err
-	}
-	m := &nemo{Run: run, levels: run.Components[0].Grid.Axes[2].N}
-	if err := run.checkLevels(); err != nil {
+	m := &nemo{levels: run.Components[0].Grid.Axes[2].N}
+	m.Run = run.inMetres(&m.Layout)
+	if err := cmp.Or(m.placeLoneLevel(ctx), m.checkDepthUnit(), m.checkLevels()); err != nil {
 		return nil, err
 	}
 	for _, step := range []func(context.Context) error{m.placeCells, m.stackLevels} {

@@ -7,6 +7,7 @@ import (
 	"math"
 	"slices"
 
+	"github.com/flowtrace/flowtrace/internal/system/units"
 	"github.com/flowtrace/flowtrace/reader/internal/cgrid"
 	"github.com/flowtrace/flowtrace/reader/internal/dataset"
 	"github.com/flowtrace/flowtrace/reader/internal/loose"
@@ -17,12 +18,12 @@ var depthLabel = dataset.Label{Name: "depth", Unit: "m", Down: true}
 var atTheSurface = loose.NewPattern(`uos|ssu|sozocrtx`)
 
 // placeLoneLevel gives u and v the depths that xarray leaves as mere numbers when one level is picked.
-func placeLoneLevel(ctx context.Context, run *Run) error {
-	if atTheSurface.MatchString(run.Components[0].Name) {
+func (m *nemo) placeLoneLevel(ctx context.Context) error {
+	if atTheSurface.MatchString(m.Components[0].Name) {
 		return nil
 	}
 	for a, name := range []string{"depthu", "depthv"} {
-		v, array := run.find(0, name), *run.Components[a]
+		v, array := m.find(0, name), *m.Components[a]
 		if v == nil || array.Grid.Axes[2].N > 1 || array.Labels[2].Unit != "" {
 			continue
 		}
@@ -31,7 +32,16 @@ func placeLoneLevel(ctx context.Context, run *Run) error {
 			return err
 		}
 		array.Grid.Axes[2], array.Labels[2] = dataset.AxisOf(depth, v.Stored), depthLabel
-		run.Components[a] = &array
+		m.Components[a] = &array
+	}
+	return nil
+}
+
+// checkDepthUnit refuses levels that could not be compared with the mesh's.
+func (m *nemo) checkDepthUnit() error {
+	u := m.Components[0]
+	if unit := units.Parse(u.Labels[2].Unit); unit.Dimension != units.Unknown && unit != units.Parse("m") {
+		return fmt.Errorf("the levels of %q are in %q, and NEMO's depths must be in m", u.Name, u.Labels[2].Unit)
 	}
 	return nil
 }
@@ -60,10 +70,6 @@ func (m *nemo) stackLevels(ctx context.Context) error {
 			u.Name)
 	}
 	if m.levels == 1 {
-		if m.Components[2] != nil {
-			return fmt.Errorf("%q has one level, so there is no flow through levels; leave %q out of -field",
-				u.Name, m.Components[2].Name)
-		}
 		if u.Labels[2].Unit != "" && (m.Header.Grid.LonLat || m.Header.Grid.Points == nil) {
 			m.Header.Grid.Axes[2], m.Labels[2] = u.Grid.Axes[2], depthLabel
 		}

@@ -58,7 +58,8 @@ type roms struct {
 }
 
 func describeROMS(ctx context.Context, run Run) (*Layout, error) {
-	m := &roms{Run: run}
+	m := new(roms)
+	m.Run = run.inMetres(&m.Layout)
 	if err := run.checkLevels(); err != nil {
 		return nil, err
 	}

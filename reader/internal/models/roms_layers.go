@@ -113,9 +113,6 @@ func (m *roms) stackLayers(ctx context.Context) error {
 	switch {
 	case err != nil:
 		return err
-	case layers == 1 && m.Components[2] != nil:
-		return fmt.Errorf("%q has one level, so there is no flow through levels; leave %q out of -field",
-			u.Name, m.Components[2].Name)
 	case layers == 1:
 		if depths[0] != nil && depthAveraged.MatchString(u.Name) {
 			m.setThickness(depths[0], sCoordinate{s: []float64{-1, 0}, stretching: []float64{-1, 0}})

@@ -41,6 +41,12 @@ func (s *survey) staggered(v *native.Variable) error {
 	if other := s.partner(v); other != nil && slices.Equal(longDims(other), longDims(v)) {
 		return nil // they have been brought together, if only on a face
 	}
+	for _, pair := range [][2]string{{"xi_u", "xi_rho"}, {"eta_v", "eta_rho"}} {
+		if hasDim(v, pair[0]) && hasDim(v, pair[1]) {
+			return dataset.Unsupported("it runs along both %s and %s, as after xarray's where with a condition on "+
+				"ROMS's rho points; cut a region with isel instead, and mark land in mask_rho", pair[0], pair[1])
+		}
+	}
 	for _, dim := range longDims(v) {
 		for _, known := range staggeredNames {
 			if known.names.MatchString(dim.Name) {
@@ -51,6 +57,10 @@ func (s *survey) staggered(v *native.Variable) error {
 		}
 	}
 	return nil
+}
+
+func hasDim(v *native.Variable, name string) bool {
+	return slices.ContainsFunc(v.Dims, func(dim native.Dim) bool { return dim.Name == name })
 }
 
 func longDims(v *native.Variable) []native.Dim {
