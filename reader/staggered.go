@@ -123,13 +123,18 @@ func (s *staggering) components() (arrays [3]*dataset.Array) {
 	return arrays
 }
 
-// adviseOnNEMO adds to an error what is missing, if the files are NEMO's.
-func adviseOnNEMO(err error, files []file) error {
-	if !errors.Is(err, errors.ErrUnsupported) {
+// advise adds its likely cause to an error, if the files look staggered.
+func (all holdings) advise(err error) error {
+	if err == nil {
+		return nil
+	}
+	contents := contentsOf(all.files)
+	advice := contents.SeriesAdvice()
+	if errors.Is(err, errors.ErrUnsupported) && all.staggering == nil {
+		advice = cmp.Or(contents.NEMOAdvice(), advice)
+	}
+	if advice == "" {
 		return err
 	}
-	if advice := contentsOf(files).NEMOAdvice(); advice != "" {
-		return fmt.Errorf("%w; %s", err, advice)
-	}
-	return err
+	return fmt.Errorf("%w; %s", err, advice)
 }

@@ -226,3 +226,14 @@ func TestWhatIsSaidOfBareArrays(t *testing.T) {
 		`"x" has 3 coordinates`, "4 cells")
 	wantError(t, tryLoad(t.Context(), reader.Options{Axes: "zyx"}, bareArchive(t, nil)...), "-axes xyz")
 }
+
+func TestAStaggeredSeriesInOneArchiveIsNamed(t *testing.T) {
+	zeros := func(shape string, count int) []byte { return npyFile("<f8", shape, floats64(make([]float64, count))) }
+	for _, arrays := range []fileSet{
+		{"u": zeros("3, 5, 4, 2", 120), "v": zeros("3, 4, 5, 2", 120)},
+		{"u": zeros("7, 5, 4", 140), "v": zeros("7, 4, 5", 140), "t": zeros("7,", 7)},
+	} {
+		paths := fileSet{"v.npz": zipped(zip.Store, arrays)}.write(t, "v.npz")
+		wantError(t, tryLoad(t.Context(), reader.Options{}, paths...), "snapshots of a staggered component")
+	}
+}

@@ -120,9 +120,9 @@ func (v *Volume) describeAnyway(all catalog, opts Options) {
 
 func (v *Volume) assemble(ctx context.Context, all holdings, opts Options) error {
 	if all.staggering != nil {
-		return v.assembleFaces(ctx, all.staggering, opts)
+		return all.advise(v.assembleFaces(ctx, all.staggering, opts))
 	}
-	return adviseOnNEMO(v.assembleNodes(all.catalog, opts), all.files)
+	return all.advise(v.assembleNodes(all.catalog, opts))
 }
 
 // assembleNodes chooses the vectors, and makes the volume's source.

@@ -48,6 +48,23 @@ func traded(a, b []int) bool {
 	return len(a) == len(b) && slices.Equal(differences, []int{1, -1})
 }
 
+// SeriesAdvice says what to do with an .npz that could not be traced, if it looks like staggered arrays whose first
+// index is time.
+func (f Files) SeriesAdvice() string {
+	times := f.first(func(v dataset.Variable) bool { return loose.TimeName.MatchString(v.Name) })
+	u := f.first(func(u dataset.Variable) bool {
+		series := len(u.Shape) == 4 || len(u.Shape) == 3 && times != nil && loose.ListLength(times.Shape) == u.Shape[0]
+		return series && u.Name != "" && u.Dims == nil && f.first(func(v dataset.Variable) bool {
+			return (traded(u.Shape, v.Shape) || traded(v.Shape, u.Shape)) && u.Shape[0] == v.Shape[0]
+		}) != nil
+	})
+	if u == nil {
+		return ""
+	}
+	return fmt.Sprintf("%q looks like %d snapshots of a staggered component, but an .npz holds one, "+
+		"so save a file for each and give -dt", u.Name, u.Shape[0])
+}
+
 // countCells returns their number along each axis, if two or three components lie on their faces.
 func countCells(components [3]*dataset.Array) (cells [3]int, ok bool) {
 	staggered := 0
