@@ -64,7 +64,7 @@ func (g Grid) rates(nodes []Node, box Box, at [3]int, fraction [3]float64) (rate
 				beyond = 0
 			}
 		}
-		rates[a] = lerp(float64(cell[a]), float64(beyond), fraction[a]) / float64(cell[3])
+		rates[a] = exact.Lerp(float64(cell[a]), float64(beyond), fraction[a]) / float64(cell[3])
 	}
 	return rates
 }
@@ -107,7 +107,7 @@ func (g Grid) edges(at [3]int, fraction [3]float64) (edges [3]r3.Vector) {
 		edges[0] = r3.Vector{X: exact.Norm(ways[0]) * x}
 		edges[1] = r3.Vector{X: exact.Dot(along, ways[1]) * x, Y: exact.Norm(exact.Cross(along, ways[1])) * y}
 	case g.LonLat && g.Axes[0].N > 1:
-		_, cos := exact.SinCosPi(lerp(rows.At(at[1]), rows.At(min(at[1]+1, rows.N-1)), fraction[1]) / 180)
+		_, cos := exact.SinCosPi(exact.Lerp(rows.At(at[1]), rows.At(min(at[1]+1, rows.N-1)), fraction[1]) / 180)
 		edges[0].X *= cos
 	}
 	return edges

@@ -8,6 +8,7 @@ import (
 	"github.com/golang/geo/r1"
 
 	"github.com/flowtrace/flowtrace/internal/curvilinear"
+	"github.com/flowtrace/flowtrace/internal/exact"
 )
 
 // This file has what is particular to a grid with Heights.
@@ -41,11 +42,9 @@ func (g Grid) validateHeights() error {
 // heightIn returns that of level k at some fractions across the column of cells i, j.
 func (g Grid) heightIn(i, j, k int, fraction [3]float64) float64 {
 	heights, row := g.Heights[g.Box().Index(i, j, k):], g.Axes[0].N
-	near := lerp(float64(heights[0]), float64(heights[1]), fraction[0])
-	return lerp(near, lerp(float64(heights[row]), float64(heights[row+1]), fraction[0]), fraction[1])
+	near := exact.Lerp(float64(heights[0]), float64(heights[1]), fraction[0])
+	return exact.Lerp(near, exact.Lerp(float64(heights[row]), float64(heights[row+1]), fraction[0]), fraction[1])
 }
-
-func lerp(from, to, part float64) float64 { return from + float64(part*(to-from)) }
 
 // column returns the height of each level at some coordinates along x and y.
 func (g Grid) column(coords [3]float64) func(k int) float64 {
@@ -61,14 +60,14 @@ func (g Grid) heightOf(coords [3]float64) float64 {
 		return column(0)
 	}
 	k, _ := z.locate(coords[2])
-	return lerp(column(k), column(k+1), (coords[2]-z.At(k))/z.Width(k))
+	return exact.Lerp(column(k), column(k+1), (coords[2]-z.At(k))/z.Width(k))
 }
 
 // levelOf is the inverse of heightOf: it returns the coordinate along z, given the world's in its place.
 func (g Grid) levelOf(coords [3]float64) float64 {
 	z := g.Axes[2]
 	k, fraction := curvilinear.Level(coords[2], g.column(coords), z.N, z.Width(0) > 0)
-	return lerp(z.At(k), z.At(k+1), fraction)
+	return exact.Lerp(z.At(k), z.At(k+1), fraction)
 }
 
 // boundsOfHeights is Bounds along z.
@@ -81,7 +80,7 @@ func (g Grid) boundsOfHeights() r1.Interval {
 			margin = z.Margin[end] / math.Abs(z.At(k)-z.At(inner))
 		}
 		for i, height := range g.Heights[k*level:][:level] {
-			bounds = bounds.AddPoint(lerp(float64(height), float64(g.Heights[inner*level+i]), -margin))
+			bounds = bounds.AddPoint(exact.Lerp(float64(height), float64(g.Heights[inner*level+i]), -margin))
 		}
 	}
 	return bounds

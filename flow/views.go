@@ -37,7 +37,7 @@ func Crop(src Source, box Box) (Source, error) {
 				return nil, fmt.Errorf("the nodes %v have no cell: the last along %c is %d", box, "xyz"[a], first-1)
 			}
 			if grid.Points == nil || grid.LonLat {
-				grid.Axes[a].Origin, grid.Axes[a].Coords = lerp(axis.At(first), axis.At(first+1), 0.5), nil
+				grid.Axes[a].Origin, grid.Axes[a].Coords = exact.Lerp(axis.At(first), axis.At(first+1), 0.5), nil
 				continue
 			}
 			for i, beyond := range whole.cropPoints(box.moved(a, 1)) {

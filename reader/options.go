@@ -11,6 +11,7 @@ import (
 	"github.com/golang/geo/r3"
 
 	"github.com/flowtrace/flowtrace/flow"
+	"github.com/flowtrace/flowtrace/internal/exact"
 	"github.com/flowtrace/flowtrace/internal/system/spell"
 	"github.com/flowtrace/flowtrace/internal/system/units"
 	"github.com/flowtrace/flowtrace/reader/internal/dataset"
@@ -81,7 +82,7 @@ func (o Options) Validate() error {
 	switch {
 	case o.Dims != [3]int{} && (slices.Min(o.Dims[:]) < 1 || slices.Max(o.Dims[:]) > flow.MaxAxisNodes):
 		return fmt.Errorf("-dims needs three numbers from 1 to %d, not %v", flow.MaxAxisNodes, o.Dims)
-	case !isFinite(o.Origin) || !isFinite(o.Spacing):
+	case o.Origin != nil && !exact.Finite(*o.Origin), o.Spacing != nil && !exact.Finite(*o.Spacing):
 		return fmt.Errorf("-origin and -spacing must be finite")
 	case o.Crop != flow.Box{} && !o.Crop.In(flow.Box{Max: o.Crop.Max}):
 		return fmt.Errorf("-crop %v must run upwards from 0 or more along each axis", o.Crop)
@@ -95,10 +96,6 @@ func (o Options) Validate() error {
 	}
 	_, selectErr := o.selection()
 	return cmp.Or(maskErr, selectErr)
-}
-
-func isFinite(v *r3.Vector) bool {
-	return v == nil || max(math.Abs(v.X), math.Abs(v.Y), math.Abs(v.Z)) <= math.MaxFloat64
 }
 
 // maskSpeed returns the S of a mask "speed:S", if it is one.

@@ -5,7 +5,6 @@ import (
 	"math"
 
 	"github.com/flowtrace/flowtrace/flow"
-	"github.com/flowtrace/flowtrace/reader/internal/loose"
 )
 
 // revolvedPlanes is how many a revolved field has. Any number gives the same field, and this keeps a cell's arc short.
@@ -21,7 +20,7 @@ type revolved struct {
 // revolve makes a flat φ go round if the options ask for that, and else says what is lost.
 func (v *Volume) revolve(vectors choice, opts Options) {
 	header := v.source.Header()
-	phi := axisOf(loose.Phi, header.Grid.Coordinates)
+	phi := header.Grid.Coordinates.Phi()
 	switch {
 	case header.Grid.Coordinates == flow.Cartesian || header.Grid.Axes[phi].N > 1:
 	case opts.Periodic[phi]:

@@ -75,7 +75,7 @@ func (s *seedReader) fromCartesian(points []r3.Vector) {
 		return
 	}
 	grid := s.volume.info.Grid
-	a := axisOf(loose.Phi, grid.Coordinates)
+	a := grid.Coordinates.Phi()
 	for i, place := range points {
 		point := exact.Array(grid.Coordinates.FromCartesian(place))
 		point[a] -= float64(2 * math.Pi * math.Round((point[a]-float64(grid.Axes[a].Bounds().Center()))/(2*math.Pi)))

@@ -9,6 +9,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/flowtrace/flowtrace/internal/system/spell"
 	"github.com/flowtrace/flowtrace/internal/tuning"
 	"github.com/flowtrace/flowtrace/kernels"
 	"github.com/flowtrace/flowtrace/trace"
@@ -87,8 +88,8 @@ func parseCPUInfo(info string) (name string, cores int) {
 func (m Machine) print(out *printer) {
 	name := m.CPU
 	if m.Cores > 0 {
-		name += ", " + counted(m.Cores, "core")
+		name += ", " + spell.Counted(m.Cores, "core")
 	}
-	out.labelled("cpu", "%s; %s; paths: %s", name, counted(m.Threads, "thread"), strings.Join(m.Paths, ", "))
+	out.labelled("cpu", "%s; %s; paths: %s", name, spell.Counted(m.Threads, "thread"), strings.Join(m.Paths, ", "))
 	out.labelled("gpu", "%s", cmp.Or(m.GPU, "no rows: "+m.NoGPU))
 }

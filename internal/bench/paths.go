@@ -5,6 +5,7 @@ import (
 	"context"
 	"fmt"
 
+	"github.com/flowtrace/flowtrace/internal/system/spell"
 	"github.com/flowtrace/flowtrace/internal/tuning"
 	"github.com/flowtrace/flowtrace/kernels"
 	"github.com/flowtrace/flowtrace/trace"
@@ -36,7 +37,7 @@ func (row PathRow) name() string {
 	if row.Threads == 0 {
 		return row.Backend + " " + row.Path
 	}
-	return row.Path + ", " + counted(row.Threads, "thread")
+	return row.Path + ", " + spell.Counted(row.Threads, "thread")
 }
 
 var kernelNames = [...]string{

@@ -98,13 +98,6 @@ func times(factor float64) string { return figure(factor) + "×" }
 
 func percent(share float64) string { return fmt.Sprintf("%.0f%%", 100*share) }
 
-func counted(n int, noun string) string {
-	if n != 1 {
-		noun += "s"
-	}
-	return fmt.Sprint(n, " ", noun)
-}
-
 // seedsOf marks a count that is less than all.
 func seedsOf(count, all int) string {
 	if count < all {

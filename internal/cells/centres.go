@@ -7,6 +7,7 @@ import (
 
 	"github.com/flowtrace/flowtrace/flow"
 	"github.com/flowtrace/flowtrace/internal/curvilinear"
+	"github.com/flowtrace/flowtrace/internal/exact"
 )
 
 // Centres returns the grid with a node in the middle of each cell of a staggered one. Any other stays as it is.
@@ -61,8 +62,6 @@ type place struct {
 	part     float64
 }
 
-func lerp(from, to, part float64) float64 { return from + float64(part*(to-from)) }
-
 // resample returns the Points and the Heights that a map has at other places along its axes.
 func resample(grid flow.Grid, places [3][]place) (points []r3.Vector, heights []float32) {
 	if grid.Points == nil {
@@ -91,10 +90,10 @@ func resample(grid flow.Grid, places [3][]place) (points []r3.Vector, heights []
 			for _, x := range places[0] {
 				inRow := func(j, k int) float64 {
 					row := grid.Heights[(k*ny+j)*nx:]
-					return lerp(float64(row[x.from]), float64(row[x.to]), x.part)
+					return exact.Lerp(float64(row[x.from]), float64(row[x.to]), x.part)
 				}
-				inLevel := func(k int) float64 { return lerp(inRow(y.from, k), inRow(y.to, k), y.part) }
-				heights = append(heights, float32(lerp(inLevel(z.from), inLevel(z.to), z.part)))
+				inLevel := func(k int) float64 { return exact.Lerp(inRow(y.from, k), inRow(y.to, k), y.part) }
+				heights = append(heights, float32(exact.Lerp(inLevel(z.from), inLevel(z.to), z.part)))
 			}
 		}
 	}

@@ -44,8 +44,7 @@ func (m Map) Finder(coordinate func(a, i int) float64) func(lonLat r3.Vector) ([
 		coords, inside := locator.Locate(up)
 		for a := 0; a < 2 && inside; a++ {
 			cell := min(int(coords[a]), m.Dims[a]-2)
-			from := coordinate(a, cell)
-			coords[a] = from + float64((coords[a]-float64(cell))*(coordinate(a, cell+1)-from))
+			coords[a] = exact.Lerp(coordinate(a, cell), coordinate(a, cell+1), coords[a]-float64(cell))
 		}
 		coords[2] = lonLat.Z
 		return coords, inside && lonLat.Y >= -90 && lonLat.Y <= 90

@@ -15,6 +15,19 @@ func Vector(v [3]float64) r3.Vector { return r3.Vector{X: v[0], Y: v[1], Z: v[2]
 // Basis returns the unit vector along an axis.
 func Basis(a int) r3.Vector { return [3]r3.Vector{{X: 1}, {Y: 1}, {Z: 1}}[a] }
 
+// Finite reports whether no component is infinite or NaN.
+func Finite(vectors ...r3.Vector) bool {
+	for _, v := range vectors {
+		if (v.X-v.X)+(v.Y-v.Y)+(v.Z-v.Z) != 0 {
+			return false
+		}
+	}
+	return true
+}
+
+// Lerp returns the number that lies a part of the way from one to another.
+func Lerp(from, to, part float64) float64 { return from + float64(part*(to-from)) }
+
 // Scale returns s × v.
 func Scale(v r3.Vector, s float64) r3.Vector {
 	return r3.Vector{X: float64(v.X * s), Y: float64(v.Y * s), Z: float64(v.Z * s)}

@@ -26,7 +26,7 @@ type Block struct {
 // NewBlock returns the block with these points, first index fastest, which it may keep.
 // They were stored as this kind. Its errors do not name the file.
 func NewBlock(dims [3]int, points []r3.Vector, stored Kind) (*Block, error) {
-	if at := slices.IndexFunc(points, func(p r3.Vector) bool { return p.Sub(p) != r3.Vector{} }); at >= 0 {
+	if at := slices.IndexFunc(points, func(p r3.Vector) bool { return !exact.Finite(p) }); at >= 0 {
 		return nil, fmt.Errorf("the node %d,%d,%d lies at %g,%g,%g, which is no place", at%dims[0],
 			at/dims[0]%dims[1], at/dims[0]/dims[1], points[at].X, points[at].Y, points[at].Z)
 	}

@@ -93,7 +93,7 @@ func (c *centres) value(cells *Target, at [3]int, component int) float32 {
 			part = toFirst / (toFirst + toLast)
 		}
 		from, to := float64(c.value(cells, first, component)), float64(c.value(cells, last, component))
-		return float32(from + float64(part*(to-from)))
+		return float32(exact.Lerp(from, to, part))
 	}
 	return cells.Values[cells.Box.Index(c.cell(0, at[0]), c.cell(1, at[1]), c.cell(2, at[2]))*cells.Stride+component]
 }

@@ -4,7 +4,6 @@ import (
 	"errors"
 	"fmt"
 	"math"
-	"slices"
 
 	"github.com/golang/geo/r1"
 	"github.com/golang/geo/r3"
@@ -32,7 +31,7 @@ func Prepare(job *step.Job, system *step.System, meshes []*flow.Mesh, firstSolid
 			s = &shaper{job, system, Domain(job, system), newTiling(job, system, 0), ringsFor(len(meshes))}
 		}
 		made, err := s.meshOf(mesh.Shape, i >= firstSolid)
-		if err == nil && !finite(made.Vertices...) {
+		if err == nil && !exact.Finite(made.Vertices...) {
 			err = errors.New("its numbers are too large")
 		}
 		if err != nil {
@@ -53,12 +52,6 @@ type shaper struct {
 }
 
 var errNotFinite = errors.New("its numbers must be finite")
-
-func finite(vectors ...r3.Vector) bool {
-	return !slices.ContainsFunc(vectors, func(v r3.Vector) bool {
-		return !(max(math.Abs(v.X), math.Abs(v.Y), math.Abs(v.Z)) <= math.MaxFloat64)
-	})
-}
 
 func (s *shaper) meshOf(shape flow.Shape, solid bool) (*flow.Mesh, error) {
 	switch shape := shape.(type) {
@@ -88,7 +81,7 @@ func (s *shaper) size(a int) float64 {
 }
 
 func (s *shaper) cuboid(c flow.Cuboid) (*flow.Mesh, error) {
-	if !finite(c.Corner, c.Opposite) {
+	if !exact.Finite(c.Corner, c.Opposite) {
 		return nil, errNotFinite
 	}
 	var sides [3]r1.Interval
@@ -185,7 +178,7 @@ func (s *shaper) inTriangleSpace(p flow.Plane) (point, normal step.Point) {
 // plane returns two triangles that lie over the whole domain, as seen along one axis.
 func (s *shaper) plane(p flow.Plane) (*flow.Mesh, error) {
 	switch {
-	case !finite(p.Point, p.Normal):
+	case !exact.Finite(p.Point, p.Normal):
 		return nil, errNotFinite
 	case p.Normal == (r3.Vector{}):
 		return nil, errors.New("its normal is zero")

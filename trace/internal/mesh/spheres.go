@@ -20,7 +20,7 @@ func ringsFor(spheres int) int { return 2 * min(max(int(math.Sqrt(6250/float64(s
 func (s *shaper) sphere(sphere flow.Sphere) (*flow.Mesh, error) {
 	grid := &s.system.Grid
 	switch {
-	case !finite(sphere.Centre, r3.Vector{X: sphere.Radius}):
+	case !exact.Finite(sphere.Centre, r3.Vector{X: sphere.Radius}):
 		return nil, errNotFinite
 	case sphere.Radius <= 0:
 		return nil, errors.New("its radius must be positive")
