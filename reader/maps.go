@@ -8,6 +8,7 @@ import (
 	"github.com/golang/geo/r3"
 
 	"github.com/flowtrace/flowtrace/flow"
+	"github.com/flowtrace/flowtrace/internal/boxes"
 	"github.com/flowtrace/flowtrace/internal/curvilinear"
 	"github.com/flowtrace/flowtrace/internal/exact"
 	"github.com/flowtrace/flowtrace/internal/system/parallel"
@@ -117,15 +118,14 @@ func (t *turning) apply(dst dataset.Target) {
 	if t == nil {
 		return
 	}
-	dims, corner := dst.Box.Dims(), dst.Box.Min
-	parallel.Each(0, dims[1]*dims[2], max(1<<15/dims[0], 1), func(from, to int) {
-		for row := from; row < to; row++ {
-			for i, c := range t.columns[(corner[1]+row%dims[1])*t.nx+corner[0]:][:dims[0]] {
-				values := dst.Values[(row*dims[0]+i)*dst.Stride:]
-				u, v := float64(values[0]), float64(values[1])
-				values[0] = float32(float64(u*c[0].X) + float64(v*c[1].X))
-				values[1] = float32(float64(u*c[0].Y) + float64(v*c[1].Y))
-			}
+	first, width := dst.Box.Min[0], dst.Box.Dims()[0]
+	boxes.EachRow(dst.Box, func(j, k int) {
+		row := dst.Values[dst.Box.Index(first, j, k)*dst.Stride:]
+		for i, c := range t.columns[j*t.nx+first:][:width] {
+			values := row[i*dst.Stride:]
+			u, v := float64(values[0]), float64(values[1])
+			values[0] = float32(float64(u*c[0].X) + float64(v*c[1].X))
+			values[1] = float32(float64(u*c[0].Y) + float64(v*c[1].Y))
 		}
 	})
 }

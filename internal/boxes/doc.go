@@ -1,2 +1,2 @@
-// Package boxes cuts boxes of nodes into parts that fit a buffer.
+// Package boxes goes through boxes of nodes: in parts that fit a buffer, or by rows on several goroutines.
 package boxes

@@ -5,8 +5,8 @@ import (
 	"slices"
 
 	"github.com/flowtrace/flowtrace/flow"
+	"github.com/flowtrace/flowtrace/internal/boxes"
 	"github.com/flowtrace/flowtrace/internal/system/hostmem"
-	"github.com/flowtrace/flowtrace/internal/system/parallel"
 )
 
 // An Array has a value for each cell, or for each face across one axis. Past its ends, the last values hold.
@@ -53,23 +53,10 @@ func Computed(dims [3]int, index Index, value func(i, j, k int) float64) *Array 
 
 // Fill sets the values of a box, x fastest.
 func Fill(box flow.Box, dst []float32, value func(i, j, k int) float64) {
-	eachRow(box, func() func(j, k int) {
-		return func(j, k int) {
-			row := dst[box.Index(box.Min[0], j, k):][:box.Dims()[0]]
-			for i := range row {
-				row[i] = float32(value(box.Min[0]+i, j, k))
-			}
-		}
-	})
-}
-
-// eachRow shares the rows of a box among goroutines. Each gets a visitor of its own, which may hold buffers.
-func eachRow(box flow.Box, visitor func() func(j, k int)) {
-	dims := box.Dims()
-	parallel.Each(0, dims[1]*dims[2], max(1<<15/dims[0], 1), func(from, to int) {
-		visit := visitor()
-		for row := from; row < to; row++ {
-			visit(box.Min[1]+row%dims[1], box.Min[2]+row/dims[1])
+	boxes.EachRow(box, func(j, k int) {
+		row := dst[box.Index(box.Min[0], j, k):][:box.Dims()[0]]
+		for i := range row {
+			row[i] = float32(value(box.Min[0]+i, j, k))
 		}
 	})
 }

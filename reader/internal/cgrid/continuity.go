@@ -2,6 +2,7 @@ package cgrid
 
 import (
 	"github.com/flowtrace/flowtrace/flow"
+	"github.com/flowtrace/flowtrace/internal/boxes"
 	"github.com/flowtrace/flowtrace/internal/system/hostmem"
 )
 
@@ -19,7 +20,7 @@ func (c *cells) conserve(columns flow.Box) (err error) {
 		}
 	}
 	columns.Max[2] = 1
-	eachRow(columns, func() func(j, _ int) {
+	boxes.EachRowWith(columns, func() func(j, _ int) {
 		u, south, north, sizes := c.newRow(), c.newRow(), c.newRow(), c.newRow()
 		spare, n := [2][]float32{c.newRow(), c.newRow()}, dims[0]
 		// These are summed from the first face of each column to each of the others.

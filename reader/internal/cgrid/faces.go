@@ -6,6 +6,7 @@ import (
 	"math"
 
 	"github.com/flowtrace/flowtrace/flow"
+	"github.com/flowtrace/flowtrace/internal/boxes"
 )
 
 // faces is a field as the fluxes that [flow.Grid.Staggered] describes.
@@ -31,7 +32,7 @@ func (s faces) ReadVectors(ctx context.Context, snapshot int, box flow.Box, dst 
 		return err
 	}
 	past, unit := s.field.cellBox().Max, float32(s.field.Unit)
-	eachRow(box, func() func(j, k int) {
+	boxes.EachRowWith(box, func() func(j, k int) {
 		u, v, w, spare := c.newRow(), c.newRow(), c.newRow(), [2][]float32{c.newRow(), c.newRow()}
 		return func(j, k int) {
 			for a, row := range [3][]float32{u, v, w} {
@@ -78,12 +79,10 @@ func (s faces) ReadScalar(ctx context.Context, name string, snapshot int, box fl
 	if err != nil {
 		return err
 	}
-	eachRow(box, func() func(j, k int) {
-		return func(j, k int) {
-			row := dst[box.Index(box.Min[0], j, k):][:box.Dims()[0]]
-			values.row(min(j, past[1]-1), min(k, past[2]-1), row)
-			row[len(row)-1] = row[within.Dims()[0]-1]
-		}
+	boxes.EachRow(box, func(j, k int) {
+		row := dst[box.Index(box.Min[0], j, k):][:box.Dims()[0]]
+		values.row(min(j, past[1]-1), min(k, past[2]-1), row)
+		row[len(row)-1] = row[within.Dims()[0]-1]
 	})
 	return nil
 }

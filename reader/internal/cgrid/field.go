@@ -5,6 +5,7 @@ import (
 	"math"
 
 	"github.com/flowtrace/flowtrace/flow"
+	"github.com/flowtrace/flowtrace/internal/boxes"
 	"github.com/flowtrace/flowtrace/internal/system/hostmem"
 	"github.com/flowtrace/flowtrace/internal/system/parallel"
 )
@@ -108,7 +109,7 @@ func (c *cells) findOpen(wet *block) (err error) {
 	}
 	known := c.box
 	known.Max[1], known.Max[2] = known.Max[1]-c.next[1], known.Max[2]-c.next[2]
-	eachRow(known, func() func(j, k int) {
+	boxes.EachRowWith(known, func() func(j, k int) {
 		first, second := c.newRow(), c.newRow()
 		return func(j, k int) {
 			open := c.openRow(j, k)

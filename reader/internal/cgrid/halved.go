@@ -6,6 +6,7 @@ import (
 	"github.com/golang/geo/r3"
 
 	"github.com/flowtrace/flowtrace/flow"
+	"github.com/flowtrace/flowtrace/internal/boxes"
 	"github.com/flowtrace/flowtrace/internal/curvilinear"
 	"github.com/flowtrace/flowtrace/internal/exact"
 	"github.com/flowtrace/flowtrace/internal/system/hostmem"
@@ -63,19 +64,17 @@ func halvedPoints(grid flow.Grid, box flow.Box) ([]r3.Vector, error) {
 	if err != nil {
 		return nil, err
 	}
-	eachRow(box, func() func(j, k int) {
-		return func(j, k int) {
-			for i := range box.Max[0] {
-				var mean r3.Vector
-				nodes := round(coarse, i, j, k)
-				for _, at := range nodes {
-					mean = mean.Add(exact.Scale(inSpace[at], 1.0/8))
-				}
-				if grid.LonLat {
-					mean = LonLatNear(mean, grid.Points[nodes[0]].X)
-				}
-				points[box.Index(i, j, k)] = mean
+	boxes.EachRow(box, func(j, k int) {
+		for i := range box.Max[0] {
+			var mean r3.Vector
+			nodes := round(coarse, i, j, k)
+			for _, at := range nodes {
+				mean = mean.Add(exact.Scale(inSpace[at], 1.0/8))
 			}
+			if grid.LonLat {
+				mean = LonLatNear(mean, grid.Points[nodes[0]].X)
+			}
+			points[box.Index(i, j, k)] = mean
 		}
 	})
 	return points, nil

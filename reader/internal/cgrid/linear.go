@@ -6,6 +6,7 @@ import (
 	"github.com/golang/geo/r3"
 
 	"github.com/flowtrace/flowtrace/flow"
+	"github.com/flowtrace/flowtrace/internal/boxes"
 	"github.com/flowtrace/flowtrace/internal/exact"
 	"github.com/flowtrace/flowtrace/internal/system/hostmem"
 )
@@ -72,7 +73,7 @@ func (s linear) blend(box flow.Box, across int, values []float32, reached flow.B
 		}
 	}
 	n := reached.Dims()[0]
-	eachRow(box, func() func(j, k int) {
+	boxes.EachRowWith(box, func() func(j, k int) {
 		sums, weights := make([]float64, n), make([]float64, n)
 		return func(j, k int) {
 			clear(sums)
@@ -137,7 +138,7 @@ func (s linear) ReadVectors(ctx context.Context, snapshot int, box flow.Box, dst
 // inWater fills dst with the velocities on a box of faces across an axis. Those between two solid cells are missing.
 func (c *cells) inWater(a int, box flow.Box, dst []float32) {
 	di, dj, dk := c.beside(a)
-	eachRow(box, func() func(j, k int) {
+	boxes.EachRowWith(box, func() func(j, k int) {
 		velocities := c.newRow()
 		return func(j, k int) {
 			row, before, after := dst[box.Index(box.Min[0], j, k):], c.openRow(j-dj, k-dk), c.openRow(j, k)
@@ -153,19 +154,17 @@ func (c *cells) inWater(a int, box flow.Box, dst []float32) {
 // turn makes Cartesian vectors of components along the levels of a curvilinear grid, and through them.
 func turn(grid flow.Grid, box flow.Box, nodes []flow.Node) {
 	dims := grid.Dims()
-	eachRow(box, func() func(j, k int) {
-		return func(j, k int) {
-			for i := box.Min[0]; i < box.Max[0]; i++ {
-				node := &nodes[box.Index(i, j, k)]
-				v := r3.Vector{Z: float64(node[2])}
-				for a := range 2 {
-					from, to := [3]int{i, j, k}, [3]int{i, j, k}
-					from[a], to[a] = max(from[a]-1, 0), min(to[a]+1, dims[a]-1)
-					way := grid.Position(to[0], to[1], to[2]).Sub(grid.Position(from[0], from[1], from[2]))
-					v = v.Add(exact.Scale(way, float64(node[a])/exact.Norm(r3.Vector{X: way.X, Y: way.Y})))
-				}
-				*node = flow.Node{float32(v.X), float32(v.Y), float32(v.Z)}
+	boxes.EachRow(box, func(j, k int) {
+		for i := box.Min[0]; i < box.Max[0]; i++ {
+			node := &nodes[box.Index(i, j, k)]
+			v := r3.Vector{Z: float64(node[2])}
+			for a := range 2 {
+				from, to := [3]int{i, j, k}, [3]int{i, j, k}
+				from[a], to[a] = max(from[a]-1, 0), min(to[a]+1, dims[a]-1)
+				way := grid.Position(to[0], to[1], to[2]).Sub(grid.Position(from[0], from[1], from[2]))
+				v = v.Add(exact.Scale(way, float64(node[a])/exact.Norm(r3.Vector{X: way.X, Y: way.Y})))
 			}
+			*node = flow.Node{float32(v.X), float32(v.Y), float32(v.Z)}
 		}
 	})
 }
@@ -183,8 +182,8 @@ func (s linear) ReadScalar(ctx context.Context, name string, snapshot int, box f
 	if err != nil {
 		return err
 	}
-	eachRow(reached, func() func(j, k int) {
-		return func(j, k int) { stored.row(j, k, values[reached.Index(reached.Min[0], j, k):]) }
+	boxes.EachRow(reached, func(j, k int) {
+		stored.row(j, k, values[reached.Index(reached.Min[0], j, k):])
 	})
 	s.blend(box, -1, values, reached, func(n int, value float32) { dst[n] = value })
 	return nil

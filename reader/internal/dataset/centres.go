@@ -6,6 +6,7 @@ import (
 	"github.com/golang/geo/r3"
 
 	"github.com/flowtrace/flowtrace/flow"
+	"github.com/flowtrace/flowtrace/internal/boxes"
 	"github.com/flowtrace/flowtrace/internal/curvilinear"
 	"github.com/flowtrace/flowtrace/internal/exact"
 	"github.com/flowtrace/flowtrace/internal/system/hostmem"
@@ -38,7 +39,7 @@ func newCentres(corners curvilinear.Grid) (*centres, error) {
 		}
 		return min(max(float64(node)-0.5, 0), float64(corners.Dims[a]-1))
 	}
-	eachRow(box, func(j, k int) {
+	boxes.EachRow(box, func(j, k int) {
 		for i := range c.Dims[0] {
 			c.Points[box.Index(i, j, k)], _ = corners.At([3]float64{among(0, i), among(1, j), among(2, k)})
 		}
@@ -67,7 +68,7 @@ func (c *centres) padded(read readFunc, components int) readFunc {
 			return err
 		}
 		cells := Target{Box: stored, Values: values, Stride: components}
-		eachRow(dst.Box, func(j, k int) {
+		boxes.EachRow(dst.Box, func(j, k int) {
 			for i := dst.Box.Min[0]; i < dst.Box.Max[0]; i++ {
 				node := dst.Values[dst.Box.Index(i, j, k)*dst.Stride:][:components]
 				for component := range node {

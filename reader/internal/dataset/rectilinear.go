@@ -6,10 +6,10 @@ import (
 	"slices"
 
 	"github.com/flowtrace/flowtrace/flow"
+	"github.com/flowtrace/flowtrace/internal/boxes"
 	"github.com/flowtrace/flowtrace/internal/curvilinear"
 	"github.com/flowtrace/flowtrace/internal/exact"
 	"github.com/flowtrace/flowtrace/internal/system/hostmem"
-	"github.com/flowtrace/flowtrace/internal/system/parallel"
 )
 
 var inOrder = [3]int{0, 1, 2}
@@ -100,16 +100,6 @@ func readAside(ctx context.Context, read readFunc, snapshot int, aside Target) (
 	return aside.Values, read(ctx, snapshot, aside)
 }
 
-// eachRow visits the rows along x of a box, several at once.
-func eachRow(box flow.Box, visit func(j, k int)) {
-	dims := box.Dims()
-	parallel.Each(0, dims[1]*dims[2], max(1<<14/dims[0], 1), func(from, to int) {
-		for row := from; row < to; row++ {
-			visit(box.Min[1]+row%dims[1], box.Min[2]+row/dims[1])
-		}
-	})
-}
-
 // transposed returns the Read of an array whose axes are these indices of another.
 func transposed(read readFunc, components int, from [3]int) readFunc {
 	return func(ctx context.Context, snapshot int, dst Target) error {
@@ -123,7 +113,7 @@ func transposed(read readFunc, components int, from [3]int) readFunc {
 		}
 		dims, corner := stored.Dims(), dst.Box.Min
 		hops := pick([3]int{components, components * dims[0], components * dims[0] * dims[1]}, from)
-		eachRow(dst.Box, func(j, k int) {
+		boxes.EachRow(dst.Box, func(j, k int) {
 			to, at := dst.Box.Index(corner[0], j, k)*dst.Stride, (j-corner[1])*hops[1]+(k-corner[2])*hops[2]
 			for range dims[from[0]] {
 				for c := range components {
