@@ -6,5 +6,5 @@
 //
 // Errors name the file and the place. Where an option settles a matter, the message names it as the
 // command's flag does: -dims for Options.Dims, and so on. A file that is valid but is not read, such as
-// a curvilinear grid, gives an error that matches [errors.ErrUnsupported].
+// an unstructured grid, gives an error that matches [errors.ErrUnsupported].
 package reader

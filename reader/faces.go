@@ -142,9 +142,9 @@ func (v *Volume) describeFaces(s *staggering, layout *models.Layout, vectors cho
 		info.Format += " (" + s.model.Name + ")"
 	}
 	if len(vectors.parts) == 2 && layout.Header.Grid.Axes[2].N > 1 && s.model.Name != "" {
-		info.Vectors = vectors.named() + map[bool]string{
-			false: ", with no flow through the levels", true: ", with the flow through the levels from continuity",
-		}[layout.Continuity]
+		if info.Vectors = vectors.named() + ", with no flow through the levels"; layout.Continuity {
+			info.Vectors = vectors.named() + ", with the flow through the levels from continuity"
+		}
 	}
 	info.Notes, info.Warnings = appendNew(info.Notes, layout.Notes...), appendNew(info.Warnings, s.warnings...)
 	for _, warning := range layout.Warnings {

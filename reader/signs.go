@@ -105,7 +105,10 @@ func (m *measures) fitVertical() {
 // orientRate turns round a rate of change of z whose attribute positive says that it counts the other way.
 // CF's omega is the change of pressure by definition.
 func (m *measures) orientRate(w *variable, zDown bool) {
-	against := map[bool]string{true: "up", false: "down"}[zDown]
+	against := "down"
+	if zDown {
+		against = "up"
+	}
 	switch {
 	case w.Positive == against && !omegaStandardName.MatchString(w.StandardName):
 		m.reverse(2, "positive "+against)
