@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"fmt"
 	"maps"
+	"math/rand/v2"
 	"os"
 	"path/filepath"
 	"regexp"
@@ -12,6 +13,7 @@ import (
 	"testing"
 
 	"github.com/flowtrace/flowtrace/flow"
+	"github.com/flowtrace/flowtrace/internal/dev/testenv"
 	"github.com/flowtrace/flowtrace/reader"
 )
 
@@ -62,18 +64,13 @@ func TestAnyNumberInAHeaderMayBeAbsurd(t *testing.T) {
 		t.Skip("it tries many cases")
 	}
 	number := regexp.MustCompile(`-?\b\d+(\.\d*)?`)
-	tried := map[string]bool{}
+	values := []string{"", "0", "-1", "1", "16777216", "9007199254740992", "1e308", "nan"}
+	random := rand.New(rand.NewPCG(1, 2))
 	for _, s := range allSamples() {
 		path := s.write(t)
 		for _, at := range number.FindAllIndex(s.main[:min(len(s.main), 400)], 40) {
-			// Samples of one format share most lines. Once a place has been parsed, only sizes are left to matter.
-			place := strings.Fields(s.name)[0] + string(s.main[bytes.LastIndexByte(s.main[:at[0]], '\n')+1:at[1]])
-			values := []string{"0", "16777216", "", "-1", "1", "9007199254740992", "1e308", "nan"}
-			if tried[place] {
-				values = values[:2]
-			}
-			tried[place] = true
-			for _, absurd := range values {
+			for _, n := range random.Perm(len(values))[:testenv.Draws(len(values))] {
+				absurd := values[n]
 				must(t, os.WriteFile(path, slices.Concat(s.main[:at[0]], []byte(absurd), s.main[at[1]:]), 0o600))
 				readOrRefuse(t, path)
 			}

@@ -7,6 +7,7 @@ import (
 	"github.com/golang/geo/r3"
 
 	"github.com/flowtrace/flowtrace/flow"
+	"github.com/flowtrace/flowtrace/internal/dev/testenv"
 	"github.com/flowtrace/flowtrace/internal/dev/testfield"
 	"github.com/flowtrace/flowtrace/internal/dev/testmesh"
 	"github.com/flowtrace/flowtrace/trace"
@@ -24,7 +25,8 @@ func curvedGrids() (grids map[string]flow.Grid, centres map[string]r3.Vector) {
 }
 
 func TestNoLineEscapesASphereOnAnyGrid(t *testing.T) {
-	const count, radius, cuts = 1500, 2, 20
+	const radius, cuts = 2, 20
+	count := int64(testenv.Draws(1500))
 	grids, centres := curvedGrids()
 	for name, grid := range grids {
 		centre := centres[name]

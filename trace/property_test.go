@@ -10,13 +10,14 @@ import (
 	"pgregory.net/rapid"
 
 	"github.com/flowtrace/flowtrace/flow"
+	"github.com/flowtrace/flowtrace/internal/dev/testenv"
 	"github.com/flowtrace/flowtrace/trace"
 )
 
 // forAll checks a property on the same jobs at every run. -rapid.seed and -rapid.checks give others, and more.
 func forAll(t *testing.T, checks int, property func(*rapid.T, job)) {
 	t.Helper()
-	if testing.Short() {
+	if checks = testenv.Draws(checks); testing.Short() {
 		checks = min(checks, 15)
 	}
 	given := map[string]bool{}

@@ -10,6 +10,7 @@ import (
 	"github.com/golang/geo/r3"
 
 	"github.com/flowtrace/flowtrace/flow"
+	"github.com/flowtrace/flowtrace/internal/dev/testenv"
 	"github.com/flowtrace/flowtrace/internal/dev/testfield"
 	"github.com/flowtrace/flowtrace/kernels"
 	"github.com/flowtrace/flowtrace/trace"
@@ -203,7 +204,7 @@ func TestRK45AgreesWithTheReference(t *testing.T) {
 	// Here the steps differ, and a line that leaves the domain and comes back within one of the tracer's goes on.
 	adaptive := comparison{median: 4e-3, high: 0.03, worst: math.Inf(1), tolerance: 1e-9, grazing: 1}
 	for i, d := range allDomains() {
-		if testing.Short() && i%3 != 0 {
+		if !testenv.All() && i%3 != 0 {
 			continue
 		}
 		for _, pathlines := range []bool{false, true} {

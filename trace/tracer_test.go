@@ -12,6 +12,7 @@ import (
 	"time"
 
 	"github.com/flowtrace/flowtrace/flow"
+	"github.com/flowtrace/flowtrace/internal/dev/testenv"
 	"github.com/flowtrace/flowtrace/internal/dev/testfield"
 	"github.com/flowtrace/flowtrace/internal/tuning"
 	"github.com/flowtrace/flowtrace/trace"
@@ -262,7 +263,7 @@ func TestAThousandRoundsLeakNothing(t *testing.T) {
 		runtime.ReadMemStats(&stats)
 		return int64(stats.HeapAlloc)
 	}
-	rounds, jobs := 1000, routes()
+	rounds, jobs := testenv.Draws(1000), routes()
 	if testing.Short() {
 		rounds = 50
 	}

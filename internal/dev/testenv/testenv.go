@@ -64,6 +64,14 @@ func Python(t testing.TB, args ...string) []byte {
 // All reports whether the longest tests are wanted too, as by "make test-all".
 func All() bool { return os.Getenv("FLOWTRACE_TEST_ALL") != "" }
 
+// Draws returns how many of so many random cases to try: a third, unless [All] are wanted.
+func Draws(all int) int {
+	if All() {
+		return all
+	}
+	return (all + 2) / 3
+}
+
 // LongBuild skips a test that compiles the standard library in a way of its own, unless [All] are wanted.
 func LongBuild(t testing.TB) {
 	t.Helper()

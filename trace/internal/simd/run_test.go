@@ -12,11 +12,12 @@ import (
 	"sync/atomic"
 	"testing"
 
+	"github.com/flowtrace/flowtrace/internal/dev/testenv"
 	"github.com/flowtrace/flowtrace/internal/step"
 	"github.com/flowtrace/flowtrace/internal/system/hostmem"
 )
 
-var jobs = flag.Uint64("jobs", 1500, "the number of random jobs")
+var jobs = flag.Uint64("jobs", uint64(testenv.Draws(1500)), "the number of random jobs")
 
 func needPaths(t *testing.T) {
 	t.Helper()
