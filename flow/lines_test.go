@@ -72,7 +72,7 @@ func TestCloneSharesOnlyTheSchema(t *testing.T) {
 func TestNames(t *testing.T) {
 	got := fmt.Sprintf("%v %v %v %v %v %v%v",
 		flow.Stops(), flow.Stop(99), flow.FaceXMin, flow.FaceZMax, flow.NormalizeNodes, flow.NormalizeOff, flow.NoFace)
-	want := "[not traced steps time length boundary stagnant masked outside closed surface folded crossings] " +
+	want := "[not traced steps time length boundary stagnant masked outside closed surface folded crossings crowded] " +
 		"Stop(99) x- z+ nodes off"
 	if got != want {
 		t.Errorf("got %q", got)

@@ -20,11 +20,12 @@ const (
 	StopSurface               // the line met a mesh; its last point lies on it
 	StopFolded                // the next step enters a cell of a curvilinear grid that is folded or collapsed
 	StopCrossings             // the line crossed the section as often as it was to
+	StopCrowded               // an evenly spaced line came near another, or near an earlier part of itself
 )
 
 var stopNames = [...]string{
 	"not traced", "steps", "time", "length", "boundary", "stagnant", "masked", "outside", "closed", "surface",
-	"folded", "crossings",
+	"folded", "crossings", "crowded",
 }
 
 // Stops returns every Stop, NotTraced included, in the order of their numbers.

@@ -176,8 +176,8 @@ func (r *runner) parse() (err error) {
 	if r.reading, err = r.spec.ReaderOptions(); err != nil {
 		return err
 	}
-	return cmp.Or(r.parseSeeds(), r.parseShapes(), r.tracing.parse(&r.spec, r.sumsDensity()), r.parseRunning(),
-		r.parseOutputs())
+	return cmp.Or(r.parseSeeds(), r.parseShapes(), r.tracing.parse(&r.spec, r.sumsDensity()), r.parseEven(),
+		r.parseRunning(), r.parseOutputs())
 }
 
 // parsed returns the value of an option, or the zero value if it was not given. It keeps the first error.

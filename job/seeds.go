@@ -66,7 +66,7 @@ func (r *runner) readFiles(ctx context.Context) (err error) {
 func (r *runner) readSource(ctx context.Context, s *grammar.Source) (err error) {
 	var warnings []string
 	switch {
-	case s.Radius.Length != "":
+	case s.Unmeasured:
 		if err := s.Measure(r.volume); err != nil {
 			return usage.BadValue("seeds", s.Name, err)
 		}

@@ -56,7 +56,10 @@ func noteOf(shard writer.Shard) (note shardNote, err error) {
 func (r *runner) describeShard(
 	ctx context.Context, options trace.Options, mode flow.Normalization, note shardNote,
 ) (_ *writer.Shard, err error) {
-	shard := &writer.Shard{Index: r.rank.Index, Count: r.rank.Count, Seeds: r.seeds.Len()}
+	shard := &writer.Shard{Index: r.rank.Index, Count: r.rank.Count}
+	if shard.Seeds, err = r.countSeeds(ctx, options); err != nil {
+		return nil, err
+	}
 	note.Version, options.Normalization = version.String(), mode
 	if note.Traits, err = r.traits(ctx, options); err != nil {
 		return nil, err

@@ -19,10 +19,11 @@ type Spec struct {
 	//
 	// point:P  line:P:P:N  grid:nx,ny,nz[:P:P]  random:N[:P:P]  sphere:P:R:N
 	//
-	// disk:P:NORMAL:R:N  surface:MESH:N  face:FACE:N
+	// disk:P:NORMAL:R:N  surface:MESH:N  face:FACE:N  even:D
 	//
-	// R may have a unit, as in 1km. FACE is x-, x+, y-, y+, z- or z+. The last three are weighted by flux, and the
-	// summary gives their travel times to each outlet. Default: random:1000.
+	// R and D may have a unit, as in 1km. FACE is x-, x+, y-, y+, z- or z+. Seeds on a disk, a surface or a face are
+	// weighted by flux, and the summary gives their travel times to each outlet. even:D fills the domain with lines
+	// that are about D apart, and traces them both ways. Default: random:1000.
 	//
 	// For map: Map the lines through these seeds, in place of a -grid; may be repeated. A file of x y z, - for standard
 	// input, or a source such as line:P:P:N, random:N or disk:P:NORMAL:R:N, as for trace.
@@ -171,7 +172,7 @@ type Spec struct {
 
 	// # Stops: trace
 
-	// At most N steps each way. Default: 1000, or a million with -max-time, -max-length or -crossings.
+	// At most N steps each way. Default: 1000, or a million with -max-time, -max-length, -crossings or even:D.
 	//
 	// For ftle: At most N steps. Default: as many as the time takes.
 	//

@@ -1,6 +1,7 @@
 package job
 
 import (
+	"cmp"
 	"context"
 	"slices"
 	"time"
@@ -25,7 +26,9 @@ func (r *runner) trace(ctx context.Context) error {
 		_, err := r.completeBackdrop(ctx)
 		return err
 	}
-	options := withDefaults(r.tracing.options, r.volume.Header())
+	options := r.tracing.options
+	options.Steps = cmp.Or(options.Steps, r.outcome.defaultSteps)
+	options = withDefaults(options, r.volume.Header())
 	mode := normalization(options, r.volume.Info())
 	options.Attributes = toAskFor(options.Attributes, options)
 	asked := len(options.Attributes)
@@ -52,7 +55,7 @@ func (r *runner) traceLines(ctx context.Context, options trace.Options, mode flo
 		if r.resumed, err = r.resume(shard); r.resumed != nil || err != nil {
 			return err
 		}
-		lines = (lines - int64(shard.Index) + int64(shard.Count) - 1) / int64(shard.Count)
+		lines = (shard.Seeds - int64(shard.Index) + int64(shard.Count) - 1) / int64(shard.Count)
 	}
 	if r.outputs.PlacesArrays() {
 		options.Counted = func(points int64) { r.sink.Expect(points) }

@@ -92,6 +92,7 @@ func (r *runner) openToTrace(ctx context.Context, kind output.Kind) error {
 	if refusal := r.volume.Info().Refusal; refusal != nil {
 		return refusal
 	}
+	r.chooseEvenNormalization()
 	if err := r.tracing.checkStepUnits(normalization(r.tracing.options, r.volume.Info())); err != nil {
 		return err
 	}

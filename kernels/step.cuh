@@ -407,8 +407,8 @@ static_assert(sizeof(Source) == 144);
 struct Seeds {
   Slice<Source> Sources;
   Slice<Point> Points;
-  Slice<int32_t> MaxSteps;
   Slice<double> Releases;
+  Slice<int32_t> MaxSteps;
   Slice<float> Shares;
   Slice<Point> Located;
   int64_t First;
@@ -1062,7 +1062,7 @@ INLINE Vector Sampler_cellRates(Sampler* s, Job* job, float when, bool careful);
 INLINE Vector Sampler_trueVelocity(Sampler* s, Job* job, Vector rates);
 INLINE bool Sampler_letsOut(Sampler* s, Job* job, int64_t a, bool upper, float sign);
 INLINE Line Job_Start(Job* job, Seeds* seeds, int64_t i);
-INLINE int32_t Job_stepLimit(Job* job, Seeds* seeds, int64_t seed);
+INLINE int32_t Job_stepLimit(Job* job, Seeds* seeds, int64_t line);
 INLINE void Job_place(Job* job, State* state, Point coords);
 INLINE bool Job_placeOnAxis(Job* job, State* state, int64_t a, double x);
 INLINE int64_t Job_Slot(Job* job, Line* line);
@@ -7417,7 +7417,7 @@ INLINE bool Sampler_letsOut(Sampler* s, Job* job, int64_t a, bool upper, float s
 
 INLINE Line Job_Start(Job* job, Seeds* seeds, int64_t i) {
   int64_t seed = (i / Job_Halves(job));
-  Line line = Line{{}, {}, {}, Job_stepLimit(job, seeds, seed), 0x1p+00f};
+  Line line = Line{{}, {}, {}, Job_stepLimit(job, seeds, i), 0x1p+00f};
   if (Job_Uses(job, 1099511627776ul)) {
     line.Size = clamp(0x1p+00f, job->Control.MinSize, job->Control.MaxSize);
   }
@@ -7474,9 +7474,9 @@ INLINE Line Job_Start(Job* job, Seeds* seeds, int64_t i) {
   return line;
 }
 
-INLINE int32_t Job_stepLimit(Job* job, Seeds* seeds, int64_t seed) {
-  if (((seeds->MaxSteps.length > 0l) && (seeds->MaxSteps[seed] >= 0))) {
-    return seeds->MaxSteps[seed];
+INLINE int32_t Job_stepLimit(Job* job, Seeds* seeds, int64_t line) {
+  if (((seeds->MaxSteps.length > 0l) && (seeds->MaxSteps[line] >= 0))) {
+    return seeds->MaxSteps[line];
   }
   return job->Limits.Steps;
 }

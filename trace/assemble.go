@@ -264,6 +264,7 @@ func (a *assembler) finish(batch *seed.Batch, first int, place func(from, to int
 			if !a.restored {
 				a.restoreSeed(batch, first, i, outside)
 			}
+			a.seeds.MarkCrowded(index, &out.Ends[i])
 			counted.addEnds(source, &out.Ends[i])
 		}
 		a.tally.merge(&counted)

@@ -263,7 +263,7 @@ func conformanceCases() []namedJob {
 			source: smooth, nodes: true, seeds: some,
 			options: options{Steps: 100}, choice: tuning.Choice{Kernel: tuning.PlainPort},
 		}},
-	}, slices.Concat(warpedCases(), mapCases(), sectionCases(), driftCases())...)
+	}, slices.Concat(warpedCases(), mapCases(), sectionCases(), driftCases(), evenCases())...)
 }
 
 // warpedCases are those on spherical, cylindrical and curvilinear grids, and on maps.

@@ -103,15 +103,15 @@ func (d *direct) reserve(job *step.Job, seeds *step.Seeds) (words int64) {
 	}
 	var slots int64
 	for seed := range int(seeds.Count) {
-		most := job.MostSlots(seeds, seed)
+		first := seed * job.Halves()
 		if job.Direction != flow.Forward {
-			slots += most
+			slots += job.MostSlots(seeds, first)
 		}
 		for range job.Halves() {
 			d.places = append(d.places, slots)
 		}
 		if slots++; job.Direction != flow.Backward {
-			slots += most
+			slots += job.MostSlots(seeds, first+job.Halves()-1)
 		}
 		if words = slots * int64(d.attributes.Stride); words > d.room {
 			d.places = d.places[:0]

@@ -212,3 +212,15 @@ func ExampleTracer_FTLE() {
 	fmt.Printf("%d values, up to %.2f\n", len(ftle.Values), greatest)
 	// Output: 861 values, up to 0.34
 }
+
+// Fill a domain with lines that are about the same distance apart, as a picture wants them.
+func ExampleEven() {
+	tracer := channelTracer()
+	defer tracer.Close()
+	summary, err := tracer.Trace(context.Background(), trace.Even(2.5), trace.Options{}, nil)
+	if err != nil {
+		log.Fatal(err)
+	}
+	fmt.Println(summary.Seeds, "lines:", summary.Stops)
+	// Output: 20 lines: map[boundary:40]
+}

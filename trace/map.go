@@ -83,6 +83,9 @@ func NewMapJob(header flow.Header, seeds Seeds, values []string, options Options
 	if grid != nil {
 		seeds = Nodes(*grid).Named(seeds.sources[0].Name)
 	}
+	if _, even := seeds.even(); even {
+		return nil, seed.ErrEven
+	}
 	if seeds.Len() < 1 || seeds.Len() > MaxSeeds {
 		return nil, badoption.Errorf("a map needs 1 to %d seeds", int64(MaxSeeds))
 	}

@@ -85,12 +85,13 @@ func (c *call) weighSeeds(ctx context.Context, batch *seed.Batch) error {
 	}
 	job := *c.plan.Job
 	job.Features = job.Features&probeFeatures | step.Probing
-	job.Direction = flow.Forward
+	seeds := batch.Seeds
+	job.Direction, seeds.MaxSteps = flow.Forward, nil
 	batch.Weights = hostmem.Resized(batch.Weights, batch.Count)
 	// Probes are no part of the progress.
 	defer c.meters.Finished.Store(c.meters.Finished.Load())
 	defer c.swept.Store(c.swept.Load())
-	return c.route.ends(ctx, &job, &batch.Seeds, func(piece ended) error {
+	return c.route.ends(ctx, &job, &seeds, func(piece ended) error {
 		first, lines := piece.First, piece.Lines
 		parallel.Each(c.tracer.config.Threads, len(lines), seedsPerTask, func(from, to int) {
 			for i := from; i < to; i++ {

@@ -132,5 +132,5 @@ func (s Seeds) Named(name string) Seeds {
 	return s
 }
 
-// Len returns the number of seeds, or more than MaxSeeds if there are too many.
+// Len returns the number of seeds, or more than MaxSeeds if there are too many. Those of [Even] do not count.
 func (s Seeds) Len() int64 { return seed.Total(s.sources) }

@@ -65,7 +65,7 @@ type Fate struct {
 type Times struct {
 	Start    time.Duration // starting CUDA and compiling kernels
 	Load     time.Duration // reading and normalizing the field
-	Prepare  time.Duration // indexing meshes, and scanning the field for the step
+	Prepare  time.Duration // indexing meshes, scanning the field for the step, and placing Even seeds
 	Upload   time.Duration // copies to the GPU, and their checksums
 	Trace    time.Duration // all tracing, Sort included; on a GPU, the work on the card without transfers
 	Sort     time.Duration // ordering lines by place

@@ -109,6 +109,9 @@ func (t *Tracer) Trace(
 	if each == nil {
 		each = func(*flow.Lines) error { return nil }
 	}
+	if shape, ok := seeds.even(); ok {
+		return t.traceEvenly(ctx, seeds.sources[0].Name, shape.Distance, options, each)
+	}
 	c := &call{tracer: t, options: options}
 	return c.run(ctx, seeds, func(ctx context.Context) error {
 		produce := func(ctx context.Context, hand handFunc) error {

@@ -26,11 +26,12 @@ type Source struct {
 // Seeds is a batch: the seeds First, First+Stride and so on, of all that Sources make.
 type Seeds struct {
 	Sources []Source
-	// Points, MaxSteps and Releases are empty, or have an entry for each seed of the batch. Points matters for
-	// Listed sources only. A negative limit on steps is the job's. Releases count from the job's start.
+	// Points and Releases are empty, or have an entry for each seed of the batch. Points matters for Listed sources
+	// only. Releases count from the job's start.
 	Points   []Point
-	MaxSteps []int32
 	Releases []float64
+	// MaxSteps is empty, or has the limit of each line, so two for a seed that goes both ways. -1 is the job's.
+	MaxSteps []int32
 	// Shares is empty, or has the Weight of each seed's lines.
 	Shares []float32
 	// Located has the grid's coordinates of each seed, or NaN, where only the host can find them.

@@ -8,7 +8,7 @@ const seedSlack = 1e-3
 // Start returns line number i of a batch, which has Halves lines for each seed.
 func (job *Job) Start(seeds *Seeds, i int) Line {
 	seed := i / job.Halves()
-	line := Line{MaxSteps: job.stepLimit(seeds, seed), Size: 1}
+	line := Line{MaxSteps: job.stepLimit(seeds, i), Size: 1}
 	if job.Uses(Adaptive) {
 		line.Size = clamp(1, job.Control.MinSize, job.Control.MaxSize)
 	} else if job.Uses(LocalSteps) {
@@ -45,16 +45,16 @@ func (job *Job) Start(seeds *Seeds, i int) Line {
 	return line
 }
 
-func (job *Job) stepLimit(seeds *Seeds, seed int) int32 {
-	if len(seeds.MaxSteps) > 0 && seeds.MaxSteps[seed] >= 0 {
-		return seeds.MaxSteps[seed]
+func (job *Job) stepLimit(seeds *Seeds, line int) int32 {
+	if len(seeds.MaxSteps) > 0 && seeds.MaxSteps[line] >= 0 {
+		return seeds.MaxSteps[line]
 	}
 	return job.Limits.Steps
 }
 
-// MostSlots returns a bound on the slot in which a seed's line ends, each way.
-func (job *Job) MostSlots(seeds *Seeds, seed int) int64 {
-	steps := min(job.stepLimit(seeds, seed), job.Limits.TimeSteps)
+// MostSlots returns a bound on the slot in which a line of a batch ends.
+func (job *Job) MostSlots(seeds *Seeds, line int) int64 {
+	steps := min(job.stepLimit(seeds, line), job.Limits.TimeSteps)
 	if job.Uses(CutsAtSection) {
 		// A step that ends within rounding of a crossing is followed by one of size 0.
 		return min(int64(job.Limits.Crossings), 2*int64(steps)+2)

@@ -183,8 +183,8 @@ class Trace(TypedDict, total=False):
         These axes wrap round. The period is n nodes, or n-1 with :dup, where the last repeats the
         first. Along a flat phi, the field becomes the same all round.
     steps : N
-        At most N steps each way. Default: 1000, or a million with max_time=, max_length= or
-        crossings=.
+        At most N steps each way. Default: 1000, or a million with max_time=, max_length=,
+        crossings= or even:D.
     max_time : T
         Stop after this travel time, each way.
     max_length : L

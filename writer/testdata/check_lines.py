@@ -20,6 +20,7 @@ REASONS = {
     "surface": Tracer.OUT_OF_DOMAIN, "time": Tracer.OUT_OF_LENGTH, "length": Tracer.OUT_OF_LENGTH,
     "steps": Tracer.OUT_OF_STEPS, "stagnant": Tracer.STAGNATION, "closed": Tracer.FIXED_REASONS_FOR_TERMINATION_COUNT,
     "folded": Tracer.UNEXPECTED_VALUE, "crossings": int(Tracer.FIXED_REASONS_FOR_TERMINATION_COUNT) + 1,
+    "crowded": int(Tracer.FIXED_REASONS_FOR_TERMINATION_COUNT) + 2,
 }
 
 

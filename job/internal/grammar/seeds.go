@@ -1,8 +1,10 @@
 package grammar
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
+	"math"
 	"os"
 	"path/filepath"
 	"slices"
@@ -17,10 +19,10 @@ import (
 	"github.com/flowtrace/flowtrace/trace"
 )
 
-// SourceForms lists the seed sources. P is a point and N a count.
+// SourceForms lists the seed sources. P is a point, N a count and D a distance.
 var SourceForms = []string{
 	"point:P", "line:P:P:N", "grid:nx,ny,nz[:P:P]", "random:N[:P:P]", "sphere:P:R:N", "disk:P:NORMAL:R:N",
-	"surface:MESH:N", "face:FACE:N",
+	"surface:MESH:N", "face:FACE:N", "even:D",
 }
 
 // A Source is one value of the option seeds.
@@ -33,8 +35,10 @@ type Source struct {
 	Path string
 	// Count is the number of a surface's seeds.
 	Count int64
-	// Radius is that of a sphere or a disk. If it has a unit, the source needs [Source.Measure].
-	Radius Span
+	// Even says that it is even:D.
+	Even bool
+	// Unmeasured says that it has a length that only the volume can tell, and so needs [Source.Measure].
+	Unmeasured bool
 
 	// Those that need a file are left for its reader to set.
 	Seeds trace.Seeds
@@ -77,7 +81,7 @@ var errExtraParts = errors.New("the parts do not fit the source")
 // Generated takes one of the SourceForms, whatever files there are.
 func Generated(text string) (Source, error) { return generated(text, nil) }
 
-// Measure converts the source's radius to the unit of a volume.
+// Measure converts the source's radius or distance to the unit of a volume.
 func (s *Source) Measure(volume *reader.Volume) (err error) {
 	*s, err = generated(s.Name, volume)
 	return err
@@ -98,10 +102,11 @@ func generated(text string, volume *reader.Volume) (Source, error) {
 		source.Seeds = trace.List(source.List)
 	default:
 		source.Seeds = parts.shape(kind).Named(text)
-		source.Canonical, source.Radius = kind+parts.canonical, parts.size
-		if source.Radius.Length != "" {
+		source.Canonical, source.Even = kind+parts.canonical, kind == "even"
+		if parts.size.Length != "" && !source.Even {
 			source.Seeds, source.Canonical = source.Seeds.TrueRadius(), "true "+source.Canonical
 		}
+		source.Unmeasured = parts.size.Length != "" || source.Even
 	}
 	if parts.err == nil && (len(parts.rest) > 0 || kind == "surface" && source.Path == "") {
 		return source, errExtraParts
@@ -133,13 +138,25 @@ func next[T any](p *sourceParts, read func(string) (T, error)) (value T) {
 func (p *sourceParts) point() r3.Vector { return next(p, Point) }
 func (p *sourceParts) count() int64     { return next(p, parse.Whole[int64](1, trace.MaxSeeds)) }
 
-func (p *sourceParts) radius() float64 {
+func (p *sourceParts) length(name string) float64 {
 	return next(p, func(text string) (_ float64, err error) {
 		if p.size, err = Length(text); err != nil {
-			return 0, fmt.Errorf("the radius %q: %w", text, err)
+			return 0, fmt.Errorf("the %s %q: %w", name, text, err)
 		}
 		return p.size.In(p.volume)
 	})
+}
+
+// distance is a true length. On a lon/lat grid a bare one counts degrees, as a bare radius does.
+func (p *sourceParts) distance() float64 {
+	distance := p.length("distance")
+	if p.volume != nil && p.size.Length == "" {
+		if grid := p.volume.Info().Grid; grid.LonLat {
+			distance *= cmp.Or(grid.Radius, flow.EarthRadius) * (math.Pi / 180)
+			p.canonical += " degrees"
+		}
+	}
+	return distance
 }
 
 func (p *sourceParts) normal() r3.Vector {
@@ -171,11 +188,13 @@ func (p *sourceParts) shape(kind string) trace.Seeds {
 	case "random":
 		return p.boxed(trace.Random(p.count()))
 	case "sphere":
-		return trace.Sphere(p.point(), p.radius(), p.count())
+		return trace.Sphere(p.point(), p.length("radius"), p.count())
 	case "disk":
-		return trace.Disk(p.point(), p.normal(), p.radius(), p.count())
+		return trace.Disk(p.point(), p.normal(), p.length("radius"), p.count())
 	case "face":
 		return trace.Face(p.face(), p.count())
+	case "even":
+		return trace.Even(p.distance())
 	}
 	return trace.Seeds{}
 }

@@ -24,7 +24,7 @@ func Shape(text string, volume *reader.Volume) (flow.Shape, error) {
 	parts := sourceParts{rest: strings.Split(rest, ":")}
 	switch kind {
 	case "sphere":
-		shape = flow.Sphere{Centre: parts.point(), Radius: parts.radius()}
+		shape = flow.Sphere{Centre: parts.point(), Radius: parts.length("radius")}
 	case "box":
 		shape = flow.Cuboid{Corner: parts.point(), Opposite: parts.point()}
 	case "plane":

@@ -105,9 +105,10 @@ func (c *CPU) run(ctx context.Context, job *step.Job, batch Batch, from, to int,
 	if c.payloads, err = PayloadsFor(job, c.payloads, to-from); err != nil {
 		return err
 	}
+	mirrored := batch.Seeds != nil && len(batch.Seeds.MaxSteps) == 0 // the halves differ only in their way
 	err = parallel.For(ctx, c.threads, len(c.lines), 2048, func(first, end int) error {
 		for i := first; i < end; i++ {
-			if i > first && batch.Seeds != nil && (from+i)%job.Halves() == 1 { // the halves differ only in their way
+			if i > first && mirrored && (from+i)%job.Halves() == 1 {
 				c.lines[i] = c.lines[i-1]
 				c.lines[i].Size *= -1
 			} else {

@@ -85,7 +85,7 @@ func (s *Set) add(source Source, made recipe) {
 		s.Bytes += source.ResultBytes
 	}
 	if list := made.list; list != nil {
-		s.limited = s.limited || list.Steps != nil && !o.Probing
+		s.limited = s.limited || (list.Steps != nil || made.halves != nil) && !o.Probing
 		s.released = s.released || list.Release != nil && o.Pathlines
 		s.Bytes += int64(24*len(list.Points) + 8*len(list.IDs) + 4*len(list.Steps) + 8*len(list.Release))
 	}
@@ -137,7 +137,7 @@ func (s *Set) Fill(batch *Batch, first, count int64) {
 	batch.points = hostmem.Resized(batch.points, count)
 	seeds.Points = batch.points
 	if s.limited {
-		seeds.MaxSteps = hostmem.Resized(seeds.MaxSteps, count)
+		seeds.MaxSteps = hostmem.Resized(seeds.MaxSteps, count*int64(s.plan.Job.Halves()))
 	}
 	if s.released {
 		seeds.Releases = hostmem.Resized(seeds.Releases, count)
@@ -159,13 +159,11 @@ func (s *Set) fillFromOneSource(seeds *step.Seeds, from, to int) int {
 	if made.place != nil {
 		made.place(seeds.Points[from:to], first, seeds.Stride)
 	}
-	list := cmp.Or(made.list, &flow.SeedList{})
+	list, halves := cmp.Or(made.list, &flow.SeedList{}), s.plan.Job.Halves()
 	for i := from; i < to && (s.limited || s.released); i++ {
 		number := first + int64(i-from)*seeds.Stride
-		if s.limited {
-			if seeds.MaxSteps[i] = -1; list.Steps != nil {
-				seeds.MaxSteps[i] = list.Steps[number]
-			}
+		for half := 0; s.limited && half < halves; half++ {
+			seeds.MaxSteps[i*halves+half] = made.stepLimit(number, half)
 		}
 		if s.released {
 			if seeds.Releases[i] = 0; list.Release != nil {
@@ -175,4 +173,15 @@ func (s *Set) fillFromOneSource(seeds *step.Seeds, from, to int) int {
 		}
 	}
 	return to
+}
+
+// stepLimit returns that of one half of a seed's line, or -1 if it is the job's.
+func (r *recipe) stepLimit(number int64, half int) int32 {
+	switch {
+	case r.halves != nil:
+		return r.halves[number][half].Steps
+	case r.list != nil && r.list.Steps != nil:
+		return r.list.Steps[number]
+	}
+	return -1
 }

@@ -50,6 +50,8 @@ type recipe struct {
 	patch func(number int64) r3.Vector
 	// list has the seeds' own ids, step limits and release times, if any.
 	list *flow.SeedList
+	// halves are those of Placed seeds.
+	halves [][2]Half
 }
 
 // spanned returns the recipe of a shape that a GPU expands from a corner and three edges.

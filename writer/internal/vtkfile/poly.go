@@ -29,6 +29,8 @@ func reason(stop flow.Stop) int32 {
 		return notInitialized
 	case flow.StopCrossings:
 		return custom + 1
+	case flow.StopCrowded:
+		return custom + 2
 	}
 	return custom
 }
