@@ -200,3 +200,28 @@ func TestSlowLinesShowAsTheyAreDrawn(t *testing.T) {
 		}
 	}
 }
+
+// camouflage lies behind all lines, in their own colour.
+type camouflage struct{}
+
+func (camouflage) draw(b *band) {
+	for i := range b.fragments {
+		b.fragments[i] = fragment{depth: behindLines, tone: scene.TopTone / 2, light: fullLight}
+	}
+}
+
+func TestFlatLinesShowOverTheirOwnColour(t *testing.T) {
+	line := scenetest.Straight(r3.Vector{Y: 0.5}, r3.Vector{X: 1, Y: 0.5}, 9, 1)
+	f, drawn := layOut(t, scenetest.Batch(scenetest.Schema(square), line))
+	img, err := f.render(t.Context(), false, camouflage{}, drawn)
+	if err != nil {
+		t.Fatal(err)
+	}
+	middle, best := nearest(f.boxBounds().Center()), 0.0
+	for y := middle.Y - 10; y < middle.Y+10; y++ {
+		best = max(best, contrast(img.RGBAAt(middle.X, y), img.RGBAAt(middle.X, middle.Y+20)))
+	}
+	if best < 3 {
+		t.Errorf("the line's rim has a contrast of %.2f", best)
+	}
+}
