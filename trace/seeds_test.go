@@ -4,6 +4,7 @@ import (
 	"errors"
 	"math"
 	"slices"
+	"strings"
 	"testing"
 
 	"github.com/golang/geo/r3"
@@ -181,5 +182,13 @@ func TestWeightsShareOutTheFlux(t *testing.T) {
 				t.Errorf("fate %d is %+v, want a flux of %g", i, fate, want)
 			}
 		}
+	}
+}
+
+func TestSeedsThatAreNamedSoAreNamedOnce(t *testing.T) {
+	list := &flow.SeedList{Name: "seeds", Points: []r3.Vector{{X: math.NaN()}}}
+	_, err := job{source: steady(box(), east), seeds: trace.List(list)}.try(t.Context(), fastestCPU)
+	if err == nil || !strings.HasPrefix(err.Error(), "the seeds: ") {
+		t.Errorf("got %v", err)
 	}
 }

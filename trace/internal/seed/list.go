@@ -64,7 +64,7 @@ func hasNoneOr[T any](count int, column []T) bool { return column == nil || len(
 func (l List) validateReleases(p *plan.Plan) error {
 	if !p.Options.Pathlines {
 		if l.Seeds.Release != nil && !p.Options.Probing {
-			p.Warn("the seeds %s have release times, which only pathlines use", l.Seeds.Name)
+			p.Warn("%s have release times, which only pathlines use", called(l.Seeds.Name))
 		}
 		return nil
 	}
@@ -83,7 +83,7 @@ func firstNotFinite(points []r3.Vector, threads int) int {
 	var found atomic.Bool
 	parallel.Each(threads, len(points), 1<<15, func(from, to int) {
 		for i := from; i < to; i++ {
-			if !isFinite(points[i]) {
+			if !exact.Finite(points[i]) {
 				found.Store(true)
 			}
 		}
@@ -91,7 +91,7 @@ func firstNotFinite(points []r3.Vector, threads int) int {
 	if !found.Load() {
 		return -1
 	}
-	return slices.IndexFunc(points, func(point r3.Vector) bool { return !isFinite(point) })
+	return slices.IndexFunc(points, func(point r3.Vector) bool { return !exact.Finite(point) })
 }
 
 // onPlane returns what gives the point of a flat grid that has two given coordinates, along the world's axes

@@ -66,7 +66,7 @@ func NewSet(p *plan.Plan, sources []Source, options Options) (*Set, error) {
 		at := site{plan: p, threads: options.Threads, first: first, count: source.Count, stream: options.Stream}
 		made, err := source.Shape.fit(at)
 		if err != nil {
-			return nil, fmt.Errorf("the seeds %s: %w", source.Name, err)
+			return nil, fmt.Errorf("%s: %w", called(source.Name), err)
 		}
 		made.record.First, made.record.Count = first, source.Count
 		s.add(source, made)

@@ -117,7 +117,13 @@ func checkFinite(points ...r3.Vector) error {
 	return nil
 }
 
-func isFinite(v r3.Vector) bool { return (v.X-v.X)+(v.Y-v.Y)+(v.Z-v.Z) == 0 }
+// called names a source in a message. A caller's array is just "seeds".
+func called(name string) string {
+	if name == "" || name == "seeds" {
+		return "the seeds"
+	}
+	return "the seeds " + name
+}
 
 // Total returns the number of seeds, or more than Most if there are too many.
 func Total(sources []Source) (count int64) {
