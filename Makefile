@@ -2,7 +2,7 @@
 # make library          also the C library and its header, in bin/
 # make python           the native files of the Python package, in python/flowtrace/native/
 # make test             the tests; those that need more than Go skip, and say what is missing
-# make test-all         also the long builds (the generator, arm64, a plugin), and three times the random cases
+# make test-all         also the long builds (the generator, arm64, a plugin), and more cases and seeds
 # make test-python      the tests of the Python package
 # make install          the command, its man page and its completions, under $(DESTDIR)$(PREFIX)
 # make install-library  also the C library and its header

@@ -13,6 +13,7 @@ import (
 	"testing"
 
 	"github.com/flowtrace/flowtrace/flow"
+	"github.com/flowtrace/flowtrace/internal/dev/testenv"
 	"github.com/flowtrace/flowtrace/internal/step"
 	"github.com/flowtrace/flowtrace/internal/tuning"
 	"github.com/flowtrace/flowtrace/trace"
@@ -25,22 +26,33 @@ var recordDigests = flag.String("record-digests", "", "write the digests of a re
 //go:embed testdata
 var testdata embed.FS
 
-// plainResults keeps each case's result in plain Go, by its name.
-var plainResults sync.Map
+// results keeps each case's result, by its name.
+var results sync.Map
 
-func (c namedJob) wanted(t *testing.T) result {
-	t.Helper()
-	if kept, ok := plainResults.Load(c.name); ok {
-		return kept.(result)
+func (c namedJob) once(compute func() result) result {
+	kept, ok := results.Load(c.name)
+	if !ok {
+		kept = compute()
+		results.Store(c.name, kept)
 	}
-	want := c.plainly(t)
-	plainResults.Store(c.name, want)
-	return want
+	return kept.(result)
 }
 
-// thinned returns the case with every fifth seed, for a test of how data moves and not of steps.
+// wanted returns the case's result in plain Go. Unless all tests are wanted, that of the fastest path stands for it,
+// which the digests and the thinned cases tie to the same bits.
+func (c namedJob) wanted(t *testing.T) result {
+	t.Helper()
+	return c.once(func() result {
+		if testenv.All() {
+			return c.plainly(t)
+		}
+		return c.run(t)
+	})
+}
+
+// thinned returns the case with every fifth seed, where it can have a shard.
 func (c namedJob) thinned() namedJob {
-	if c.options.Shard.Count == 0 && !c.options.Density {
+	if c.name += ", thinned"; c.options.Shard.Count == 0 && !c.options.Density {
 		c.options.Shard = trace.Shard{Count: 5}
 	}
 	return c
@@ -63,7 +75,12 @@ func conform(t *testing.T, on implementation) {
 		t.Run(c.name, func(t *testing.T) {
 			// The comparison must not lean on the check, which has tests of its own.
 			c.options.Check = trace.CheckOff
-			wantSameResult(t, on.name, c.runOn(t, on), c.wanted(t))
+			if testenv.All() || on.card != "" {
+				wantSameResult(t, on.name, c.runOn(t, on), c.wanted(t))
+				return
+			}
+			c = c.thinned()
+			wantSameResult(t, on.name, c.runOn(t, on), c.once(func() result { return c.plainly(t) }))
 		})
 	}
 }
@@ -160,7 +177,7 @@ func TestDigestsRecordedOnAGPU(t *testing.T) {
 		}
 		t.Run(c.name, func(t *testing.T) {
 			if got := digestLine(c.name, c.wanted(t)); got != recorded[i] {
-				t.Errorf("plain Go gives\n%s, and the GPU gave\n%s", got, recorded[i])
+				t.Errorf("the CPU gives\n%s, and the GPU gave\n%s", got, recorded[i])
 			}
 		})
 	}
