@@ -111,9 +111,7 @@ func (r *runner) findBackdrop(ctx context.Context) (flow.Backdrop, error) {
 	options, slice, name := r.tracing.options, r.outputs.Options.Slice, ""
 	forLines := r.outputs.Draws() || r.sharded() && r.rank.Index == 0
 	forDensity := output.HasExtension(r.density, ".png")
-	// The caller may never draw, so it is not worth reading the volume again, nor a kernel of its own.
-	cheap := r.onlyBackdrop || r.outcome.summary.Bricks == 0 && r.field.onCard == nil
-	if r.io.Backdrop != nil && (cheap || slice != nil) {
+	if r.io.Backdrop != nil && (r.onlyBackdrop || slice != nil || r.backdropIsCheap()) {
 		forLines, forDensity = true, forDensity || r.io.Density != nil
 	}
 	if !forLines && !forDensity {
@@ -133,6 +131,14 @@ func (r *runner) findBackdrop(ctx context.Context) (flow.Backdrop, error) {
 		r.field.backdrop.Store(&keptBackdrop{key, found})
 	}
 	return found, err
+}
+
+// backdropIsCheap reports whether it is worth finding for a caller who may never draw. That of a large field takes far
+// longer than a few lines do, but not than a density.
+func (r *runner) backdropIsCheap() bool {
+	const smallField = 1 << 14 // nodes
+	return r.outcome.summary.Bricks == 0 && r.field.onCard == nil &&
+		(r.io.Density != nil || r.volume.Info().Grid.Box().Len() <= smallField)
 }
 
 // A keptBackdrop spares the next job on a Field from sampling it again.

@@ -36,7 +36,7 @@ func (r *runner) parseEven() error {
 // At the true velocity, a line in slow water would take a thousand times the points of one in a jet.
 func (r *runner) chooseEvenNormalization() {
 	o := &r.tracing.options
-	if r.hasEvenSeeds() && !needsTrueVelocity(*o) && !o.Density &&
+	if r.hasEvenSeeds() && !needsTrueVelocity(*o) && !defaults.CountsTime(o.Interval, o.Density) &&
 		normalization(*o, r.volume.Info()) == flow.NormalizeOff {
 		o.Normalization = cmp.Or(o.Normalization, flow.NormalizeSamples)
 	}

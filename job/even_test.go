@@ -50,6 +50,7 @@ func TestBadEvenSeedsAreUsageErrors(t *testing.T) {
 		"-seeds even:1 -seeds point:1,1,1 absent":  "cannot go with other -seeds",
 		"map -seeds even:1 absent":                 "map cannot take it",
 		"probe -seeds even:1 absent":               "probe cannot take it",
+		"-seeds even:2 -interval 1":                "cannot go with -section or -interval",
 		"-seeds even:1km":                          "the volume has no unit of length",
 		"-seeds even:1e-3":                         "the distance is too small",
 		"-seeds even:2 -max-time 1 -diffusivity 1": "lines cross",

@@ -46,8 +46,8 @@ type IO struct {
 	// Density has trace sum a density, as Spec.Density does, and takes it in the same way. Other commands have none.
 	Density func(*trace.Density) error
 	// Backdrop takes what a picture draws behind the lines of trace, once they are traced, for the Schema of
-	// [SaveLines]. Unless the Spec has a Slice or a picture, that is empty for a field in bricks or on a GPU alone,
-	// where it would take long to find: see [Field.Backdrop].
+	// [SaveLines]. Unless the Spec has a Slice or a picture, that is empty for all but small fields, since it takes
+	// long to find: see [Field.Backdrop].
 	Backdrop func(flow.Backdrop)
 
 	// Warn is told at once of the warnings that come before any tracing. Report.Warnings begins with those.

@@ -48,6 +48,48 @@ func onEarth(p r3.Vector) r3.Vector {
 	return flow.Spherical.ToCartesian(xyz(flow.EarthRadius, (90-p.Y)*math.Pi/180, p.X*math.Pi/180))
 }
 
+// A spacingGauge measures in units of the lines' distance. x and y may have a period, and step is the longest.
+type spacingGauge struct{ distance, period, step float64 }
+
+func (g spacingGauge) apart(a, b r3.Vector) float64 {
+	way := a.Sub(b)
+	if g.period > 0 {
+		way.X, way.Y = math.Remainder(way.X, g.period), math.Remainder(way.Y, g.period)
+	}
+	return way.Norm() / g.distance
+}
+
+func (g spacingGauge) nearest(place r3.Vector, lines ...line) float64 {
+	least := math.Inf(1)
+	for _, l := range lines {
+		for _, point := range l.Points {
+			least = min(least, g.apart(place, point))
+		}
+	}
+	return least
+}
+
+// wantRoom checks that a line keeps clear of the earlier ones, and that a crowded end lies near one of them, or near
+// a part of its own that is a distance away along it.
+func (g spacingGauge) wantRoom(t *testing.T, l line, earlier []line) {
+	for _, point := range l.Points {
+		if gap := g.nearest(point, earlier...); gap < 0.49 {
+			t.Fatalf("line %d comes within %.2f distances of an earlier one, at %v", l.ID, gap, point)
+		}
+	}
+	for _, end := range l.Ends {
+		own := l.Points
+		for length := 0.0; len(own) > 1 && length < 0.8-g.step; own = own[1:] {
+			length += g.apart(own[0], own[1])
+		}
+		gap := min(g.nearest(l.Points[0], earlier...), g.nearest(l.Points[0], line{Points: own}))
+		if end.Stop == flow.StopCrowded && gap > 0.52+1.5*g.step || end.Stop == flow.StopSteps {
+			t.Fatalf("line %d ends as %v, %.2f distances from any", l.ID, end.Stop, gap)
+		}
+		slices.Reverse(l.Points)
+	}
+}
+
 func TestEvenLinesNeitherCrowdNorLeaveGaps(t *testing.T) {
 	type options = trace.Options
 	var (
@@ -115,54 +157,21 @@ func TestEvenLinesNeitherCrowdNorLeaveGaps(t *testing.T) {
 			if c.place == nil {
 				c.place = inPlace
 			}
-			apart := func(a, b r3.Vector) float64 {
-				way := a.Sub(b)
-				if c.period > 0 {
-					way.X, way.Y = math.Remainder(way.X, c.period), math.Remainder(way.Y, c.period)
-				}
-				return way.Norm() / c.distance
-			}
 			got := job{source: c.source, seeds: trace.Even(c.distance), options: c.options}.run(t)
-			var longest float64
+			gauge := spacingGauge{distance: c.distance, period: c.period}
 			for _, l := range got.lines {
 				for i, point := range l.Points {
 					l.Points[i] = c.place(point)
-					longest = max(longest, apart(l.Points[i], l.Points[max(i-1, 0)]))
+					gauge.step = max(gauge.step, gauge.apart(l.Points[i], l.Points[max(i-1, 0)]))
 				}
-			}
-			nearest := func(place r3.Vector, lines []line) float64 {
-				least := math.Inf(1)
-				for _, l := range lines {
-					for _, point := range l.Points {
-						least = min(least, apart(place, point))
-					}
-				}
-				return least
 			}
 			for i, l := range got.lines {
-				for _, point := range l.Points {
-					if gap := nearest(point, got.lines[:i]); gap < 0.49 {
-						t.Fatalf("line %d comes within %.2f distances of an earlier one, at %v", i, gap, point)
-					}
-				}
-				// A crowded end lies near an earlier line, or near a part of its own that is over a distance away.
-				for half, end := range l.Ends {
-					if half == 1 {
-						slices.Reverse(l.Points)
-					}
-					own := l.Points
-					for length := 0.0; len(own) > 1 && length < 0.8-longest; own = own[1:] {
-						length += apart(own[0], own[1])
-					}
-					gap := min(nearest(l.Points[0], got.lines[:i]), nearest(l.Points[0], []line{{Points: own}}))
-					if end.Stop == flow.StopCrowded && gap > 0.52+1.5*longest || end.Stop == flow.StopSteps {
-						t.Fatalf("line %d ends as %v, %.2f distances from any", i, end.Stop, gap)
-					}
-				}
+				gauge.wantRoom(t, l, got.lines[:i])
 			}
 			c.options.Steps, c.options.RNG = 1, 7
 			for _, l := range (job{source: c.source, seeds: trace.Random(300), options: c.options}).run(t).lines {
-				if gap := nearest(c.place(l.Points[0]), got.lines); l.end().Steps > 0 && gap > 1.2+longest/4 {
+				gap := gauge.nearest(c.place(l.Points[0]), got.lines...)
+				if l.end().Steps > 0 && gap > 1.2+gauge.step/4 {
 					t.Fatalf("%v lies %.2f distances from any line", l.Points[0], gap)
 				}
 			}

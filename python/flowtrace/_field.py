@@ -41,18 +41,18 @@ _MEETING = ("time", "pathlines", "direction", "walls", "interpolate", "periodic"
 _LOADING = ("normalize", "max_time", "interval", "backend", "device", "memory", "threads", "tmp")
 
 
-def _slicer(opened: _Opened, traced: Mapping[str, Any]) -> Callable[[Mapping[str, Any]], str]:
-    """Returns Result.slicer for the lines of these keywords. It does not keep the field open."""
+def _surveyor(opened: _Opened, traced: Mapping[str, Any]) -> Callable[[Mapping[str, Any]], str | None]:
+    """Returns Result.surveyor for the lines of these keywords. It does not keep the field open."""
     reference, meeting = weakref.ref(opened), {key: traced[key] for key in _MEETING + _LOADING if key in traced}
 
-    def backdrop(drawing: Mapping[str, Any]) -> str:
+    def backdrop(drawing: Mapping[str, Any]) -> str | None:
         field = reference()
         if field is None or not field.close.alive:
-            return ""
+            return None
         keywords, meshes = _pyvista.with_files(meeting | {key: drawing.get(key) for key in ("slice", "color")})
         with meshes:
             request = {"do": "backdrop", "field": field.handle, "spec": spec_of(keywords)}
-            return str(_library.call(request, field.read)["result"]["backdrop"])
+            return str(_library.call(request, field.read)["result"].get("backdrop", ""))
 
     return backdrop
 
@@ -152,7 +152,7 @@ class Field:
         if progress is not None and not callable(progress):
             raise Error("progress= takes a function; quiet=True hides the bar")
         sources, buffers = _seeds.describe(seeds, copy=how.get("batches", False))
-        slicer = _slicer(field, keywords) if command == "trace" else None
+        surveyor = _surveyor(field, keywords) if command == "trace" else None
         keywords, meshes = _pyvista.with_files(keywords)
         spec = spec_of(keywords, command=command, seeds=sources)
         if command == "trace" and "density" in spec:
@@ -177,7 +177,7 @@ class Field:
                 result = Result.of(event, field.info, is_set(spec, "pathlines"))
                 if result.kind == "lines":
                     result.grid = field.grid = result.grid if field.grid is None else field.grid
-                    result.slicer = slicer
+                    result.surveyor = surveyor
                 yield result
 
     @shows(_keywords.Trace)

@@ -10,6 +10,7 @@ import numpy as np
 
 from ._buffers import Array, owned, packed
 from ._dlpack import DeviceArray
+from ._errors import warn
 from ._library import Json, call
 from ._spec import spec_of
 
@@ -54,8 +55,8 @@ class Result:
     backdrop: str = ""
     # The face through which each end left, where no array says so. Pictures and pages colour by it.
     faces: Array | None = None
-    # Gives another backdrop, with the slice of these keywords, while the field of lines is open. No pickle holds it.
-    slicer: Callable[[Mapping[str, Any]], str] | None = None
+    # Finds a backdrop, with any slice of these keywords, while the field of lines is open. No pickle holds it.
+    surveyor: Callable[[Mapping[str, Any]], str | None] | None = None
 
     @classmethod
     def of(cls, event: Json, info: Json, pathlines: bool = False) -> "Result":
@@ -82,7 +83,7 @@ class Result:
 
     def state(self) -> Json:
         """Returns the members for a pickle."""
-        return {name: member for name, member in vars(self).items() if name != "slicer"}
+        return {name: member for name, member in vars(self).items() if name != "surveyor"}
 
     def on_host(self) -> "Result":
         """Returns the result with NumPy's copies of those arrays that are on a GPU."""
@@ -101,9 +102,17 @@ class Result:
 
     def save(self, paths: tuple[Any, ...], keywords: Mapping[str, Any]) -> None:
         request = self.request("save") | {"spec": spec_of(keywords, command="merge", o=paths)}
-        sliced = self.slicer(keywords) if self.slicer and keywords.get("slice") is not None else ""
-        request["result"]["backdrop"] = sliced or self.backdrop
+        if self.kind != "lines" or any(str(path).lower().endswith((".png", ".html")) for path in request["spec"]["o"]):
+            request["result"]["backdrop"] = self._backdrop_for(keywords)
         call(request)
+
+    def _backdrop_for(self, drawing: Mapping[str, Any]) -> str:
+        if self.kind != "lines" or (self.backdrop and drawing.get("slice") is None):
+            return self.backdrop
+        found = self.surveyor(drawing) if self.surveyor else None
+        if found is None and not self.backdrop and self.summary.get("stops", {}).get("masked"):
+            warn("the lines have no open field, so their picture shows no land; keep the field until they are drawn")
+        return found or self.backdrop
 
     def to_pyvista(self, file_name: str) -> Any:
         """Returns what PyVista reads from such a file, so that the two cannot differ."""

@@ -33,6 +33,22 @@ def test_lines_keep_their_land_and_take_a_slice_from_their_field(island):
         lines.save("late.png", slice="z=2")
 
 
+def test_the_land_of_a_large_field_is_found_only_to_draw_it():
+    vectors = np.ones((200, 100, 1, 3))
+    vectors[90:120, 30:60] = np.nan
+    field, job = flowtrace.Field(vectors), {"seeds": "random:50", "attr": "speed"}
+    lines = field.trace(**job)
+    assert not lines._result.backdrop
+    lines.save("later.png")
+    field.trace(o="direct.png", **job)
+    assert same("later.png", "direct.png")
+    field.close()
+    lines.save("lines.vtp")
+    with pytest.warns(flowtrace.Warning, match="shows no land"):
+        lines.save("late.png")
+    assert not same("late.png", "direct.png")
+
+
 def test_values_on_nodes_keep_their_causes(island):
     drawing = {"slice": "z=2", "range": (0, 2), "size": 200}
     results = {

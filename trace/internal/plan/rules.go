@@ -46,7 +46,7 @@ func (p *Plan) planRules() (err error) {
 	}
 	if o.Walls&step.Slip != 0 && !job.Uses(step.Staggered) && !p.componentsFollowAxes() {
 		return badoption.Errorf("-walls slip needs components that lie along the grid's axes, at right angles, " +
-			"and on this grid they do not; use -walls zero, or -interpolate faces")
+			"and on this grid they do not; use -walls zero")
 	}
 	schema.Meshes = slices.Concat(o.StopAt, o.Solids)
 	if err := mesh.Prepare(job, p.System, schema.Meshes, len(o.StopAt)); err != nil {
