@@ -2,7 +2,7 @@
 # make library          also the C library and its header, in bin/
 # make python           the native files of the Python package, in python/flowtrace/native/
 # make test             the tests; those that need more than Go skip, and say what is missing
-# make test-all         also the long builds (the generator, arm64, a plugin), and more cases and seeds
+#                       FLOWTRACE_TEST_ALL=1 adds the long builds (the generator, arm64, a plugin), and more cases
 # make test-python      the tests of the Python package
 # make install          the command, its man page and its completions, under $(DESTDIR)$(PREFIX)
 # make install-library  also the C library and its header
@@ -19,8 +19,7 @@ TRIM ?= -trimpath
 
 include internal/cuda/toolkit.mk
 
-.PHONY: all cpu cuda library python test test-all test-python install install-library uninstall wheel dist
-.PHONY: api api-check clean
+.PHONY: all cpu cuda library python test test-python install install-library uninstall wheel dist api api-check clean
 all: $(if $(CUDA_INCLUDE),cuda,cpu)
 
 cpu:
@@ -49,9 +48,8 @@ test-python: python
 # and spends memory to save time. The longest package starts first.
 QUICK := -gcflags=all=-dwarf=false -toolexec 'env GOGC=off GOMEMLIMIT=1GiB'
 TEST := $(GO) test -json -vet=off $(QUICK)
-test-all: export FLOWTRACE_TEST_ALL := 1
-test-all: TEST_GENERATOR := cd internal/step/generate && $(TEST) ./...;
-test test-all:
+TEST_GENERATOR := $(if $(FLOWTRACE_TEST_ALL),cd internal/step/generate && $(TEST) ./...;)
+test:
 	@$(GO) build $(QUICK) -o bin/testreport ./internal/dev/testreport
 	@{ $(TEST) ./trace ./...; $(TEST_GENERATOR) } | bin/testreport
 

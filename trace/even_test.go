@@ -129,10 +129,12 @@ func TestEvenLinesNeitherCrowdNorLeaveGaps(t *testing.T) {
 		},
 		"short": {source: formula(square(33), churn), distance: 1, options: options{MaxLength: 2}},
 		"periodic": {
-			source: formula(square(33), churn), distance: 1, options: options{Periodic: wrapped, Wrap: true}, period: 16,
+			source: formula(square(33), churn), distance: 1, period: 16,
+			options: options{Periodic: wrapped, Wrap: true},
 		},
 		"units": {
-			source: formula(kilometres, churn), distance: 2, place: func(p r3.Vector) r3.Vector { return xyz(p.X, 3*p.Y, 0) },
+			source: formula(kilometres, churn), distance: 2,
+			place: func(p r3.Vector) r3.Vector { return xyz(p.X, 3*p.Y, 0) },
 		},
 		"volume": {
 			source: formula(grids["uneven"], churn), distance: 3, options: options{Step: trace.Step{Size: 0.3}},

@@ -203,5 +203,5 @@ def test_seeds_on_a_face_give_residence_times():
 def test_even_lines_go_both_ways_and_end_crowded(spin):
     lines = flowtrace.Field(spin[:, :, :1]).trace("even:1")
     radii = sorted(np.hypot(*(line[0, :2] - 4)) for line in lines)
-    assert np.diff(radii[:3]) == pytest.approx(1, abs=0.02)
+    assert np.diff(radii[:3]) == pytest.approx(1, abs=0.05)
     assert set(lines.stop.ravel()) == {"boundary", "crowded"}

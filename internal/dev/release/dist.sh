@@ -50,7 +50,7 @@ for target in $targets; do
   for shell in bash zsh fish; do
     "$native" completion "$shell" >"$folder/completions/flowtrace.$shell"
   done
-  cp -r --parents LICENSE README.md docs/*.md docs/*.png examples/cluster \
+  cp -r --parents LICENSE README.md docs examples/cluster \
     testdata/tornado.raw testdata/seeds.txt "$folder/"
   if [[ $target == windows/* ]]; then
     (cd "$stage" && zip -qrX "$out/$name.zip" "${folder##*/}")

@@ -61,7 +61,7 @@ func Python(t testing.TB, args ...string) []byte {
 	return output
 }
 
-// All reports whether the longest tests are wanted too, as by "make test-all".
+// All reports whether the longest tests are wanted too, as they are in CI.
 func All() bool { return os.Getenv("FLOWTRACE_TEST_ALL") != "" }
 
 // Draws returns how many of so many random cases to try: a third, unless [All] are wanted.
@@ -76,6 +76,6 @@ func Draws(all int) int {
 func LongBuild(t testing.TB) {
 	t.Helper()
 	if _, err := exec.LookPath("go"); err != nil || !All() {
-		t.Skip(`it compiles the standard library anew; "make test-all" runs it`)
+		t.Skip(`it compiles the standard library anew; FLOWTRACE_TEST_ALL=1 runs it`)
 	}
 }

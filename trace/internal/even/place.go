@@ -25,7 +25,7 @@ const (
 const (
 	// mostCells bounds the ink to about 2 GB.
 	mostCells = 1 << 22
-	// drawsPerCell random seeds leave little chance of a gap. Few cells get more, in case most of the domain is missing.
+	// drawsPerCell random seeds leave little chance of a gap. Few cells get more, in case most are missing.
 	drawsPerCell, leastDraws, drawsAtOnce = 16, 1 << 14, 1 << 10
 )
 
