@@ -37,7 +37,19 @@ func (t *Tracer) Backdrop(
 			return "", badoption.Errorf("%w", err)
 		}
 	}
-	survey, err := t.survey(ctx, options)
+	normalized, err := t.enter()
+	if err != nil {
+		return "", err
+	}
+	holder := &call{tracer: t, probing: true, options: Options{
+		Time:        new(defaults.StartTime(options.Time, t.header, options.Pathlines, options.Direction)),
+		Interpolate: options.Interpolate, Walls: options.Walls, Periodic: options.Periodic, Check: CheckOff, Last: true,
+	}}
+	defer holder.close() // until then, no other call frees the nodes that the survey reads
+	if err := holder.makePlan(ctx, Random(1), normalized); err != nil {
+		return "", err
+	}
+	survey, err := holder.survey(ctx, options.Solids)
 	if err != nil {
 		return "", err
 	}
@@ -50,27 +62,24 @@ func (t *Tracer) Backdrop(
 	return b.Encode(), nil
 }
 
-// survey returns what samples the field as lines of these options meet it at their start.
-func (t *Tracer) survey(ctx context.Context, o Options) (*backdrop.Survey, error) {
-	probing := Options{
-		Time:        new(defaults.StartTime(o.Time, t.header, o.Pathlines, o.Direction)),
-		Interpolate: o.Interpolate, Walls: o.Walls, Periodic: o.Periodic, Check: CheckOff, Last: true,
-	}
-	gaps, err := t.mayHaveGaps(ctx, probing)
+// survey returns what samples the field as the call's probes would.
+func (c *call) survey(ctx context.Context, solids []*flow.Mesh) (*backdrop.Survey, error) {
+	held, gaps, err := c.inspectNodes(ctx)
 	if err != nil {
 		return nil, err
 	}
+	t, probing := c.tracer, c.options
 	system := t.given().system
 	return &backdrop.Survey{
-		Header: t.header, System: system, Periods: plan.Periods(system, o.periods()), Threads: t.config.Threads,
-		Gaps: gaps || t.header.Grid.Heights != nil, Solids: len(o.Solids) > 0,
-		Sample: func(points []r3.Vector, attribute string, solids bool, each func(*flow.Lines) error) error {
+		Header: t.header, System: system, Periods: plan.Periods(system, probing.periods()), Threads: t.config.Threads,
+		Gaps: gaps || t.header.Grid.Heights != nil, Solids: len(solids) > 0, Held: held,
+		Sample: func(points []r3.Vector, attribute string, withSolids bool, each func(*flow.Lines) error) error {
 			c := &call{tracer: t, probing: attribute == "", aside: true, options: probing}
 			if !c.probing {
 				c.options.Attributes, c.options.Steps = []string{attribute}, NoSteps
 			}
-			if solids {
-				c.options.Solids = o.Solids
+			if withSolids {
+				c.options.Solids = solids
 			}
 			hand := func(lines *flow.Lines, _ bool) error { return each(lines) }
 			_, err := c.run(ctx, Points(points...), func(ctx context.Context) error {
@@ -81,31 +90,27 @@ func (t *Tracer) survey(ctx context.Context, o Options) (*backdrop.Survey, error
 	}, nil
 }
 
-// mayHaveGaps reports whether a node is missing, or else cannot be seen not to be, since the host does not hold all.
-func (t *Tracer) mayHaveGaps(ctx context.Context, probing Options) (bool, error) {
-	normalized, err := t.enter()
-	if err != nil {
-		return false, err
-	}
-	c := &call{tracer: t, probing: true, options: probing}
-	defer c.close()
-	if err := c.makePlan(ctx, Random(1), normalized); err != nil {
-		return false, err
-	}
+// inspectNodes returns them if the host holds all. It reports whether one is missing, or cannot be seen not to be.
+func (c *call) inspectNodes(ctx context.Context) (held *backdrop.Held, gaps bool, _ error) {
 	field, err := c.loadField(ctx)
 	if err != nil || field.Store.Loaded == nil {
-		return true, err
+		return nil, true, err
+	}
+	nodes := field.Store.Loaded
+	// The cells round curvilinear nodes count from another corner.
+	if grid := c.reading.source.Header().Grid; c.reading.view == nil || grid.Points == nil {
+		held = &backdrop.Held{Axes: grid.Axes, Nodes: nodes}
 	}
 	type gapsKey struct{}
-	return volume.Remember(field.Whole, gapsKey{}, func() (bool, error) {
+	gaps, err = volume.Remember(field.Whole, gapsKey{}, func() (bool, error) {
 		var found atomic.Bool
-		nodes, isMissing := field.Store.Loaded, func(n flow.Node) bool { return n[0] != n[0] || n[3] != n[3] }
-		err := parallel.For(ctx, t.config.Threads, len(nodes), 1<<16, func(from, to int) error {
-			if !found.Load() && slices.ContainsFunc(nodes[from:to], isMissing) {
+		err := parallel.For(ctx, c.tracer.config.Threads, len(nodes), 1<<16, func(from, to int) error {
+			if !found.Load() && slices.ContainsFunc(nodes[from:to], backdrop.IsMissing) {
 				found.Store(true)
 			}
 			return nil
 		})
 		return found.Load(), err
 	})
+	return held, gaps, err
 }

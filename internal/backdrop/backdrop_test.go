@@ -52,6 +52,10 @@ func TestADamagedBackdropIsRefused(t *testing.T) {
 			t.Errorf("%s in place of %s is taken", change[1], change[0])
 		}
 	}
+	const huge = `{"Body":{"Knots":[[0,1],[0,1],[0,1]],"Dims":[1000,1000,1000],"Causes":[[1,1000000000]]}}`
+	if _, err := Decode(huge); err == nil {
+		t.Error("a body of a billion samples is taken")
+	}
 }
 
 func TestASliceOfAnAngleComesIntoTheDomainsTurn(t *testing.T) {
@@ -76,5 +80,30 @@ func TestStridedNodesGiveTheCauseOfTheNearest(t *testing.T) {
 	}
 	if _, err := nodes.On(flow.UniformGrid([3]int{20, 1, 1}, r3.Vector{}, ones)); err == nil {
 		t.Error("the nodes are taken for those of another grid")
+	}
+}
+
+func TestHeldNodesSpareAllSamplesButThoseBesideAnEdge(t *testing.T) {
+	grid, count := flow.UniformGrid([3]int{100, 11, 1}, r3.Vector{}, ones), 0
+	nodes := make([]flow.Node, grid.Box().Len())
+	for n := range nodes {
+		if n%100 >= 70 {
+			nodes[n][0] = float32(math.NaN())
+		}
+	}
+	survey := Survey{
+		Header: flow.Header{Grid: grid}, System: step.SystemOf(grid), Gaps: true, Held: &Held{grid.Axes, nodes},
+		Sample: func(points []r3.Vector, _ string, _ bool, each func(*flow.Lines) error) error {
+			count += len(points)
+			return each(&flow.Lines{Ends: make([][2]flow.End, len(points))})
+		},
+	}
+	b, err := survey.Backdrop(Request{})
+	if err != nil {
+		t.Fatal(err)
+	}
+	// Each cell has four samples. One column of them is mixed, and 29 are missing.
+	if missing := b.Land.Causes.Count(Missing); count != 4*10 || missing != 4*10*29 {
+		t.Errorf("%d samples were taken, and %d are missing", count, missing)
 	}
 }

@@ -20,6 +20,8 @@ const (
 	valueSamples  = 384
 	solidSamples  = 1024
 	volumeSamples = 80
+	// mostVolumeSamples keeps a damaged text from asking for gigabytes.
+	mostVolumeSamples = 128
 )
 
 // A Lattice is a sheet or a box of samples. Along each side they are spread evenly over the intervals between knots,
@@ -89,19 +91,14 @@ func (l *Lattice) Point(grid *flow.Grid, coords [3]float64) r3.Vector {
 // Len returns the number of samples.
 func (l *Lattice) Len() int { return l.Dims[0] * l.Dims[1] * l.Dims[2] }
 
-// sample returns the place of one.
-func (l *Lattice) sample(grid *flow.Grid, n int) r3.Vector {
-	var coords [3]float64
-	for a, count := range l.Dims {
-		coords[a], n = l.Coordinate(a, (float64(n%count)+0.5)/float64(count)), n/count
-	}
-	return l.Point(grid, coords)
-}
-
 // check reports what is wrong with a lattice that is to have so many sides, if there is one.
 func (l *Lattice) check(sides int) error {
 	if l == nil {
 		return nil
+	}
+	most := mostSamples
+	if sides == 3 {
+		most = mostVolumeSamples
 	}
 	for a, knots := range l.Knots {
 		if len(knots) > 1 {
@@ -114,7 +111,7 @@ func (l *Lattice) check(sides int) error {
 	if sides != 0 {
 		return errors.New("a lattice has the wrong number of sides")
 	}
-	return l.Causes.check(l.Dims, mostSamples)
+	return l.Causes.check(l.Dims, most)
 }
 
 // spread gives each side at least so many samples, and at most so many.

@@ -12,11 +12,9 @@ import (
 	"github.com/flowtrace/flowtrace/internal/exact"
 	"github.com/flowtrace/flowtrace/internal/step"
 	"github.com/flowtrace/flowtrace/internal/system/hostmem"
-	"github.com/flowtrace/flowtrace/internal/system/parallel"
 )
 
 const (
-	pointsAtOnce = 1 << 19
 	// mostNodes bounds the samples of the nodes of a density.
 	mostNodes = 1 << 21
 	// largestVolume is the most nodes of a volume that is sampled all through, since that reads all of it.
@@ -34,6 +32,8 @@ type Survey struct {
 	// they end as a probe does.
 	Sample  func(points []r3.Vector, attribute string, solids bool, each func(*flow.Lines) error) error
 	Threads int
+	// Held, if set, spares all samples but those beside the edge of what is missing.
+	Held *Held
 }
 
 // A Request says what a backdrop needs besides the land.
@@ -138,15 +138,11 @@ func (s *Survey) coasts(whole *Lattice) (*Lattice, error) {
 
 // land gives a lattice its causes. It returns nil if nothing is missing.
 func (s *Survey) land(l *Lattice, solids bool) (*Lattice, error) {
-	causes, _, err := s.sample(l.Len(), s.places(l), scalar{}, solids)
+	causes, err := s.causes(s.sitesOf(l), solids)
 	if l.Causes = RunsOf(causes); err != nil || l.Causes.Count(Missing) == 0 {
 		return nil, err
 	}
 	return l, nil
-}
-
-func (s *Survey) places(l *Lattice) func(int) r3.Vector {
-	return func(n int) r3.Vector { return l.sample(&s.Header.Grid, n) }
 }
 
 // slice returns the scalar of a name on a plane.
@@ -160,7 +156,12 @@ func (s *Survey) slice(plane flow.Section, name string) (*Slice, error) {
 		sheet = onSection(s.System, s.Periods, flow.Section{Point: exact.Basis(a).Mul(value), Normal: exact.Basis(a)})
 	}
 	shown, _ := scalarOf(name, s.Header)
-	causes, values, err := s.sample(s.spread(sheet, valueSamples).Len(), s.places(sheet), shown, true)
+	at := s.sitesOf(s.spread(sheet, valueSamples))
+	causes, err := s.causes(at, true)
+	if err != nil {
+		return nil, err
+	}
+	values, err := s.values(at, causes, shown)
 	sheet.Causes = RunsOf(causes)
 	return &Slice{Name: name, Axis: a, Value: value, Sheet: sheet, Data: hostmem.Bytes(values)}, err
 }
@@ -175,9 +176,16 @@ func (s *Survey) nodes() (*Nodes, error) {
 		n.Stride++
 		n.Dims = strided(grid.Dims(), n.Stride)
 	}
-	causes, _, err := s.sample(n.Dims[0]*n.Dims[1]*n.Dims[2], func(i int) r3.Vector {
+	at := sites{count: n.Dims[0] * n.Dims[1] * n.Dims[2], point: func(i int) r3.Vector {
 		return grid.Position(i%n.Dims[0]*n.Stride, i/n.Dims[0]%n.Dims[1]*n.Stride, i/n.Dims[0]/n.Dims[1]*n.Stride)
-	}, scalar{}, true)
+	}}
+	for a, axis := range s.Header.Grid.Axes {
+		next := axis.N - grid.Axes[a].N // 1 where the density has a node for each cell
+		for i := 0; i < grid.Axes[a].N; i += n.Stride {
+			at.coords[a] = append(at.coords[a], (axis.At(i)+axis.At(i+next))/2)
+		}
+	}
+	causes, err := s.causes(at, true)
 	for i, cause := range causes {
 		if cause == Outside { // by rounding
 			causes[i] = None
@@ -187,70 +195,4 @@ func (s *Survey) nodes() (*Nodes, error) {
 		return nil, err
 	}
 	return n, nil
-}
-
-// sample returns the cause at each of so many places, and the value of a scalar, unless that is the zero one.
-func (s *Survey) sample(
-	count int, place func(int) r3.Vector, shown scalar, solids bool,
-) (causes []Cause, values []float32, _ error) {
-	causes = make([]Cause, 0, count)
-	points := make([]r3.Vector, min(count, pointsAtOnce))
-	for first := 0; first < count; first += len(points) {
-		points = points[:min(len(points), count-first)]
-		parallel.Each(s.Threads, len(points), 1<<12, func(from, to int) {
-			for i := from; i < to; i++ {
-				points[i] = place(first + i)
-			}
-		})
-		err := s.Sample(points, "", solids, func(lines *flow.Lines) error {
-			for _, ends := range lines.Ends {
-				causes = append(causes, s.causeAt(points[len(causes)-first], ends[1].Stop))
-			}
-			return nil
-		})
-		if err == nil && shown.attribute != "" {
-			err = s.Sample(points, shown.attribute, solids, func(lines *flow.Lines) error {
-				for i := range lines.Ends {
-					values = append(values, shown.at(lines, i, points[len(values)-first], causes[len(values)]))
-				}
-				return nil
-			})
-		}
-		if err != nil {
-			return nil, nil, err
-		}
-	}
-	return causes, values, nil
-}
-
-// causeAt takes what lies beneath levels that follow the terrain for missing, since that is the ground.
-func (s *Survey) causeAt(point r3.Vector, stop flow.Stop) Cause {
-	switch stop {
-	case flow.StopMasked:
-		return Missing
-	case flow.StopOutside:
-		if s.System.Column == nil {
-			return Outside
-		}
-		column, down := s.System.Column(point), s.Header.Grid.Axes[2].Down
-		if !column.IsEmpty() && (down && point.Z > column.Hi || !down && point.Z < column.Lo) {
-			return Missing
-		}
-		return Outside
-	default:
-		return None
-	}
-}
-
-// at returns the value at the one point of a line.
-func (s scalar) at(lines *flow.Lines, line int, point r3.Vector, cause Cause) float32 {
-	switch values := lines.Values[0]; {
-	case cause != None:
-		return float32(math.NaN())
-	case s.of == nil:
-		return float32(values.At(line))
-	default:
-		vector := r3.Vector{X: values.At(3 * line), Y: values.At(3*line + 1), Z: values.At(3*line + 2)}
-		return float32(s.of(point, vector))
-	}
 }

@@ -4,6 +4,7 @@ import (
 	"context"
 	"image"
 	"math"
+	"slices"
 	"sync"
 
 	"github.com/flowtrace/flowtrace/internal/system/parallel"
@@ -42,7 +43,7 @@ type band struct {
 	width         int // in samples
 	top           int // the row of samples at which it starts
 	fragments     []fragment
-	tiles         []float32      // for each square of tileSize samples, a depth that none of its fragments lies behind
+	tiles         tiles          // of the fragments
 	meshFragments []meshFragment // nil until a mesh is drawn
 }
 
@@ -114,10 +115,7 @@ func (f *figure) render(ctx context.Context, fog bool, shapes ...shape) (*layer,
 }
 
 func newBand(width int) *band {
-	return &band{
-		width: width, fragments: make([]fragment, width*bandSamples),
-		tiles: make([]float32, (width/tileSize+1)*bandSamples/tileSize),
-	}
+	return &band{width: width, fragments: make([]fragment, width*bandSamples), tiles: newTiles(width)}
 }
 
 func (b *band) reset(index int) {
@@ -131,14 +129,34 @@ func (b *band) reset(index int) {
 	clear(b.meshFragments)
 }
 
-// surveyTiles brings the tiles up to date. The part tile at the right stays open.
-func (b *band) surveyTiles() {
+// tiles has, for each square of tileSize samples of a band, a depth that nothing which shows there lies behind.
+type tiles []float32
+
+func newTiles(width int) tiles {
+	return slices.Repeat(tiles{farthest}, (width/tileSize+1)*bandSamples/tileSize)
+}
+
+// survey brings them up to date, given the depth of the one at a corner. The part tile at the right stays open.
+func (t tiles) survey(b *band, deepest func(corner int) float32) {
 	columns := b.width/tileSize + 1
 	for row := range bandSamples / tileSize {
 		for column := range columns - 1 {
-			b.tiles[row*columns+column] = b.deepest((row*b.width + column) * tileSize)
+			t[row*columns+column] = deepest((row*b.width + column) * tileSize)
 		}
 	}
+}
+
+// hide reports whether nothing at this depth can be seen among some samples.
+func (t tiles) hide(b *band, area image.Rectangle, depth float32) bool {
+	columns := b.width/tileSize + 1
+	for row := max(area.Min.Y-b.top, 0) / tileSize; row*tileSize < min(area.Max.Y-b.top, bandSamples); row++ {
+		for column := max(area.Min.X, 0) / tileSize; column <= min(area.Max.X-1, b.width)/tileSize; column++ {
+			if t[row*columns+column] > depth {
+				return false
+			}
+		}
+	}
+	return true
 }
 
 func (b *band) deepest(corner int) float32 {
@@ -155,14 +173,7 @@ func (b *band) deepest(corner int) float32 {
 
 // hides reports whether the tiles show that nothing of a capsule at this depth can be seen.
 func (b *band) hides(c *capsule, depth float32) bool {
-	columns := b.width/tileSize + 1
 	top, bottom := c.rows(b.top, b.top+bandSamples)
-	for row := (top - b.top) / tileSize; row*tileSize < bottom-b.top; row++ {
-		for column := max(int(c.left), 0) / tileSize; column <= min(int(c.right), b.width)/tileSize; column++ {
-			if b.tiles[row*columns+column] > depth {
-				return false
-			}
-		}
-	}
-	return true
+	area := image.Rectangle{Min: image.Pt(int(c.left), top), Max: image.Pt(int(c.right)+1, bottom)}
+	return b.tiles.hide(b, area, depth)
 }

@@ -124,12 +124,14 @@ func (t *tubes) straight(run []knot) bool {
 		(change == 0 || t.graded && change*change < toneEnough*toneEnough && max(first.tone, last.tone) != scene.NoTone)
 }
 
-func (t *tubes) slab(k knot) int { return min(max(int((k.depth/t.reach+1)*slabs/2), 0), slabs-1) }
+func (t *tubes) slab(k knot) int { return slabAt(k.depth, t.reach) }
+
+func slabAt(depth, reach float32) int { return min(max(int((depth/reach+1)*slabs/2), 0), slabs-1) }
 
 func (t *tubes) draw(b *band) {
 	for slab := range slabs {
 		if slab > 0 && t.count(b, slab) > b.width/tileSize {
-			b.surveyTiles()
+			b.tiles.survey(b, b.deepest)
 		}
 		for i := range t.bundles {
 			t.drawLinks(b, t.bundles[i].knots, t.bundles[i].links[slab].in(b))

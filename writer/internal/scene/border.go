@@ -13,7 +13,7 @@ const smoothings = 4
 // A net is a surface through a lattice of samples. It has a vertex in each box of eight that it passes.
 type net struct {
 	dims   [3]int
-	index  map[[3]int]int32 // by the box's last sample
+	index  []int32 // of the vertex in each box, from 1, by the box's last sample
 	boxes  [][3]int
 	places []r3.Vector // counted in samples
 	quads  [][4]int32
@@ -53,7 +53,8 @@ func (s *Sample) border(l *backdrop.Lattice) *Surface {
 
 // newNet puts a quad between each two neighbours of which one is missing and the other has a value.
 func newNet(dims [3]int, causes []backdrop.Cause) *net {
-	n, strides := &net{dims: dims, index: map[[3]int]int32{}}, [3]int{1, dims[0], dims[0] * dims[1]}
+	n := &net{dims: dims, index: make([]int32, (dims[0]+1)*(dims[1]+1)*(dims[2]+1))}
+	strides := [3]int{1, dims[0], dims[0] * dims[1]}
 	for i, cause := range causes {
 		at := [3]int{i % dims[0], i / dims[0] % dims[1], i / strides[2]}
 		for a := range at {
@@ -74,14 +75,14 @@ func newNet(dims [3]int, causes []backdrop.Cause) *net {
 }
 
 func (n *net) vertex(box [3]int) int32 {
-	v, known := n.index[box]
-	if !known {
-		v = int32(len(n.boxes))
-		n.index[box], n.boxes = v, append(n.boxes, box)
+	v := &n.index[box[0]+(n.dims[0]+1)*(box[1]+(n.dims[1]+1)*box[2])]
+	if *v == 0 {
+		n.boxes = append(n.boxes, box)
+		*v = int32(len(n.boxes))
 		last := r3.Vector{X: float64(box[0]), Y: float64(box[1]), Z: float64(box[2])}
 		n.places = append(n.places, last.Sub(r3.Vector{X: 0.5, Y: 0.5, Z: 0.5}))
 	}
-	return v
+	return *v - 1
 }
 
 // smooth moves each vertex towards its neighbours. It stays in its box, so no sample changes sides, and on a face.

@@ -53,8 +53,10 @@ func (s *Sheet) clearLand() {
 func (s *Sample) sheet(l *backdrop.Lattice, facets int) *Sheet {
 	sides := l.Sides()
 	sheet := &Sheet{Width: l.Dims[sides[0]], Height: l.Dims[sides[1]]}
-	for _, cause := range l.Causes.Causes() {
-		sheet.Covers = append(sheet.Covers, [256]Cover{backdrop.None: Valued, backdrop.Missing: Land}[cause])
+	covers := [256]Cover{backdrop.None: Valued, backdrop.Missing: Land}
+	sheet.Covers = make([]Cover, l.Len())
+	for i, cause := range l.Causes.Causes() {
+		sheet.Covers[i] = covers[cause]
 	}
 	shares := [2][]float64{s.corners(l, sides[0], facets), s.corners(l, sides[1], facets)}
 	for _, shift := range s.copies(l) {
