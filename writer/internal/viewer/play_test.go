@@ -129,3 +129,24 @@ func TestStreamlinesPlayWithoutAClock(t *testing.T) {
 		t.Errorf("particles were seen at %v, and after stopping at %v", seen, left)
 	}
 }
+
+func TestPathlinesThatAreThinnedAwayKeepTheirParticles(t *testing.T) {
+	schema := drifts(flow.Forward).Schema
+	var lines []scenetest.Line
+	for i := range 12 { // each fills the box, and starts at a place of its own
+		line := scenetest.Line{Points: []r3.Vector{{X: 0.5, Y: 0.05 + float64(i)/13}}}
+		for row := range 400 {
+			line.Points = append(line.Points, r3.Vector{X: float64(row % 2), Y: float64(row) / 400})
+		}
+		lines = append(lines, line)
+	}
+	batch := scenetest.Batch(schema, lines...)
+	for i := range batch.Points.Len() / 3 {
+		batch.T = append(batch.T, float64(i%401))
+	}
+	b := open(t, page(t, Options{}, batch))
+	b.settle()
+	b.expect("#crowding", "Drawing 1 of 12 lines; zoom in for more.")
+	b.set("#time", 0)
+	expectParticles(t, b, 12)
+}

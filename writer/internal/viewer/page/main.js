@@ -149,7 +149,9 @@ class Page {
     if (lines !== this.drawn?.lines) {
       this.drawn = { ...this.filtered, lines };
       this.renderer.show(this.drawn, this.tones);
-      this.particles = new (this.content.moments ? Drifters : Swarm)(this.trace, lines, this.tones);
+      this.particles = this.content.moments
+        ? new Drifters(this.trace, this.filtered.lines, this.tones) // one dot for each line makes no sheet
+        : new Swarm(this.trace, lines, this.tones);
     }
     return lines;
   }

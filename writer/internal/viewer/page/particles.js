@@ -20,7 +20,7 @@ const spread = (i, irrational) => (i * irrational) % 1;
 export class Drifters {
   /**
    * @param {Trace} trace
-   * @param {Int32Array} lines Those that are shown.
+   * @param {Int32Array} lines Those that the filter leaves.
    * @param {Uint8Array} tones
    */
   constructor(trace, lines, tones) {
