@@ -27,7 +27,9 @@ type Section struct {
 }
 
 // coordinateNames has those of every kind of grid.
-var coordinateNames = []string{"x", "y", "z", "r", "theta", "phi", "R", "Z", "lon", "lat"}
+var coordinateNames = []string{
+	"x", "y", "z", "r", "theta", "phi", "R", "Z", "lon", "lat", "depth", "height", "pressure",
+}
 
 // SectionOf takes NAME=V, where V may have a unit, or plane:P:NORMAL.
 func SectionOf(text string) (*Section, error) {
@@ -87,9 +89,24 @@ func (s *Section) On(grid flow.Grid, axisUnits [3]string) (*flow.Section, error)
 	return &section, nil
 }
 
+// verticalName returns the word for z, where its unit and its direction leave no doubt of what that means.
+func verticalName(grid flow.Grid, unit string) string {
+	switch dimension := units.Parse(unit).Dimension; {
+	case dimension == units.Pressure:
+		return "pressure"
+	case dimension != units.Length || grid.Coordinates != flow.Cartesian:
+		return ""
+	case grid.Axes[2].Down:
+		return "depth"
+	}
+	return "height"
+}
+
 func (s *Section) coordinate(grid flow.Grid, axisUnits [3]string) (axis int, value float64, _ error) {
 	names := spell.Coordinates(grid)
-	if axis = max(slices.Index(names[:], s.name), slices.Index(coordinateNames[:3], s.name)); axis < 0 {
+	if s.name == verticalName(grid, axisUnits[2]) {
+		axis = 2
+	} else if axis = max(slices.Index(names[:], s.name), slices.Index(coordinateNames[:3], s.name)); axis < 0 {
 		return 0, 0, fmt.Errorf("the coordinates of this grid are %s; -coords says what its axes measure, "+
 			"and plane:P:NORMAL is in Cartesian space", spell.List(names[:], "and"))
 	}
