@@ -174,3 +174,12 @@ func TestAFieldOnTheCardHasTheBackdropOfTheHost(t *testing.T) {
 		t.Error("the backdrops differ, or have no land")
 	}
 }
+
+func TestADensityInALonLatVolumeIsAMapOfItsFullestLevel(t *testing.T) {
+	line := "-seeds point:1,2,2 -max-time 5e5 -density PNG -coords lonlat " + writeIsland(t, 5)
+	flat, aslant := drawn(t, line), drawn(t, line+" -view iso")
+	got, want := areaOf(t, flat, land), areaOf(t, drawn(t, line+" -slice z=2"), land)
+	if got != want || got < 100 || flat == aslant {
+		t.Errorf("it has %g pixels of land, and the slice of that level %g", got, want)
+	}
+}

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/flowtrace/flowtrace/flow"
+	"github.com/flowtrace/flowtrace/internal/backdrop"
 	"github.com/flowtrace/flowtrace/internal/cells"
 	"github.com/flowtrace/flowtrace/internal/system/usage"
 	"github.com/flowtrace/flowtrace/job/internal/output"
@@ -62,10 +63,12 @@ func (r *runner) createDensity(ctx context.Context) (err error) {
 func (r *runner) completeDensity(behind flow.Backdrop) (files []writer.Output, err error) {
 	density := r.outcome.summary.Density
 	if density != nil {
-		density.Backdrop = behind
+		if density.Backdrop, err = backdrop.OfDensity(behind, r.outcome.summary.Schema); err != nil {
+			return nil, err
+		}
 	}
 	if r.densityFile != nil {
-		r.densityFile.SetBackdrop(behind)
+		r.densityFile.SetBackdrop(density.Backdrop)
 		files, err = []writer.Output{r.densityFile}, r.densityFile.Write(density.Values)
 	}
 	if err == nil && density != nil && r.io.Density != nil {

@@ -61,3 +61,17 @@ func TestBadEvenSeedsAreUsageErrors(t *testing.T) {
 		}
 	}
 }
+
+func TestEvenLinesThatAreOnlyDrawnAreWrapped(t *testing.T) {
+	line := "-seeds even:3 -periodic x -o PNG " + writeIsland(t, 1)
+	if drawn(t, line) != drawn(t, line+" -wrap true") {
+		t.Error("the picture differs from that with -wrap")
+	}
+}
+
+func TestADistanceWiderThanTheDomainIsWarnedOf(t *testing.T) {
+	_, report := csvOf(t, "-seeds even:18 -last true "+writeIsland(t, 1))
+	if len(report.Warnings) != 1 || !strings.Contains(report.Warnings[0], "0.83 times as wide") {
+		t.Errorf("the warnings are %q", report.Warnings)
+	}
+}

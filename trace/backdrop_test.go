@@ -59,8 +59,9 @@ func TestLandIsWhereProbesFindNoVector(t *testing.T) {
 			points, causes := make([]r3.Vector, land.Len()), land.Causes.Causes()
 			for n := range points {
 				var coords [3]float64
-				for a, at := range [3]int{n % land.Dims[0], n / land.Dims[0] % land.Dims[1], n / land.Dims[0] / land.Dims[1]} {
-					coords[a] = land.Coordinate(a, (float64(at)+0.5)/float64(land.Dims[a]))
+				rest := n
+				for a, count := range land.Dims {
+					coords[a], rest = land.Coordinate(a, (float64(rest%count)+0.5)/float64(count)), rest/count
 				}
 				points[n] = land.Point(&grid, coords)
 			}

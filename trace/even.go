@@ -51,6 +51,9 @@ func (t *Tracer) traceEvenly(
 	if err != nil {
 		return nil, err
 	}
+	if placed.Warning != "" {
+		summary.Warnings = append(summary.Warnings, placed.Warning)
+	}
 	summary.Bricks, summary.BytesLoaded = summary.Bricks+placing.Bricks, summary.BytesLoaded+placing.BytesLoaded
 	summary.BytesUp, summary.BytesDown = summary.BytesUp+placing.BytesUp, summary.BytesDown+placing.BytesDown
 	times := &summary.Times

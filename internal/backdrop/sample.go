@@ -32,7 +32,8 @@ func (s *Survey) sitesOf(l *Lattice) sites {
 	}
 	width, height := l.Dims[0], l.Dims[1]
 	at.point = func(n int) r3.Vector {
-		return l.Point(&s.Header.Grid, [3]float64{coords[0][n%width], coords[1][n/width%height], coords[2][n/width/height]})
+		i, j, k := n%width, n/width%height, n/width/height
+		return l.Point(&s.Header.Grid, [3]float64{coords[0][i], coords[1][j], coords[2][k]})
 	}
 	if l.Plane == nil && !l.Level {
 		at.coords = coords
@@ -56,9 +57,8 @@ func (s *Survey) causes(at sites, solids bool) ([]Cause, error) {
 func (s *Survey) values(at sites, causes []Cause, shown scalar) ([]float32, error) {
 	values := slices.Repeat([]float32{float32(math.NaN())}, at.count)
 	hasValue := func(n int) bool { return causes[n] == None }
-	return values, s.sample(at, hasValue, shown.attribute, false, func(n int, point r3.Vector, in *flow.Lines, line int) {
-		values[n] = shown.at(in, line, point)
-	})
+	take := func(n int, point r3.Vector, lines *flow.Lines, line int) { values[n] = shown.at(lines, line, point) }
+	return values, s.sample(at, hasValue, shown.attribute, false, take)
 }
 
 // sample gives take the line of no steps from each site that is wanted.

@@ -2,6 +2,7 @@ package even
 
 import (
 	"errors"
+	"fmt"
 	"slices"
 
 	"github.com/golang/geo/r3"
@@ -56,7 +57,8 @@ func Place(p *plan.Plan, field Field, distance float64, steps int32) (*seed.Plac
 	if err != nil {
 		return nil, err
 	}
-	cells := space.cells(field.Random(0, drawsAtOnce))
+	sides := space.sides(field.Random(0, drawsAtOnce))
+	cells := max(sides[0], 1) * max(sides[1], 1) * max(sides[2], 1)
 	if !(cells <= mostCells) {
 		return nil, badoption.Errorf("the distance is too small: it divides the domain into %.3g cells, and the "+
 			"limit is %.3g; give a larger one, or -crop", cells, float64(mostCells))
@@ -73,6 +75,10 @@ func Place(p *plan.Plan, field Field, distance float64, steps int32) (*seed.Plac
 	}
 	if pl.placed.Points == nil {
 		return nil, errors.New("no line can take a step; is the field missing or at rest everywhere?")
+	}
+	if sides[1] < 1 {
+		pl.placed.Warning = fmt.Sprintf("the domain is only %.2g times as wide as the distance between even lines, "+
+			"so they cannot run side by side; give a smaller one, or take random or grid seeds", sides[1])
 	}
 	return &pl.placed, nil
 }

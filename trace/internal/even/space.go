@@ -2,6 +2,7 @@ package even
 
 import (
 	"cmp"
+	"fmt"
 	"math"
 	"slices"
 
@@ -39,8 +40,8 @@ func newSpace(system *step.System, periods [3]float64, distance float64) (*space
 		case axis.N == 1:
 			s.flat = a
 		case axis.NoLength:
-			return nil, badoption.Errorf("a distance needs lengths along every axis, and %c has none, "+
-				"as levels of pressure have not; -crop can take one level", "xyz"[a])
+			return nil, badoption.Errorf("%c is not a length, so no distance can be measured across its levels; "+
+				"-crop can take one level, as -crop %s does the first", "xyz"[a], firstLevel(grid.Dims(), a))
 		}
 	}
 	if grid.LonLat && s.flat < 0 && system.Bounds[2].Length()*cmp.Or(grid.Axes[2].Unit, 1) < s.unit {
@@ -50,6 +51,12 @@ func newSpace(system *step.System, periods [3]float64, distance float64) (*space
 		s.normal = system.PlaneNormal()
 	}
 	return s, nil
+}
+
+// firstLevel spells the nodes that are the first along an axis, as the option crop takes them.
+func firstLevel(dims [3]int, a int) string {
+	dims[a] = 1
+	return fmt.Sprintf("0:%d,0:%d,0:%d", dims[0]-1, dims[1]-1, dims[2]-1)
 }
 
 func (s *space) place(point r3.Vector) r3.Vector {
@@ -165,8 +172,8 @@ func (s *space) appendImages(images []r3.Vector, point r3.Vector) []r3.Vector {
 	return images
 }
 
-// cells returns about how many cubes or squares of one distance fill the box round some points.
-func (s *space) cells(points []r3.Vector) float64 {
+// sides returns those of the box round some points, in rising order. In a plane the first is 0.
+func (s *space) sides(points []r3.Vector) [3]float64 {
 	var least, most [3]float64
 	for i, point := range points {
 		for a, x := range exact.Array(s.place(point)) {
@@ -180,5 +187,5 @@ func (s *space) cells(points []r3.Vector) float64 {
 	if slices.Sort(sides[:]); s.flat >= 0 {
 		sides[0] = 0
 	}
-	return max(sides[0], 1) * max(sides[1], 1) * max(sides[2], 1)
+	return sides
 }

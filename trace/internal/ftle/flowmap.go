@@ -272,9 +272,9 @@ func (m *FlowMap) Result() (values []float32, missing int64) { return m.values, 
 // Backdrop says why the nodes of the Result, which lie on this grid, have no value.
 func (m *FlowMap) Backdrop(grid flow.Grid) flow.Backdrop {
 	if m.missing.Load() == 0 {
-		return backdrop.OfNodes(grid, nil, m.schema)
+		return backdrop.OfNodes(grid, nil, m.schema, m.time)
 	}
-	return backdrop.OfNodes(grid, m.causes, m.schema)
+	return backdrop.OfNodes(grid, m.causes, m.schema, m.time)
 }
 
 // Added returns the number of lines that the map has taken.

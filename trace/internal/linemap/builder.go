@@ -202,7 +202,7 @@ func (b *Builder) explain(field *flow.Schema) {
 	if b.hasCauses.Load() {
 		causes = b.causes()
 	}
-	b.result.Backdrop = backdrop.OfNodes(*b.plan.Grid, causes, field)
+	b.result.Backdrop = backdrop.OfNodes(*b.plan.Grid, causes, field, 0)
 }
 
 // Added returns the number of lines that have been taken. A nil Builder has none.

@@ -20,6 +20,8 @@ type Placed struct {
 	Points []r3.Vector
 	// Halves has those of each seed, backward first.
 	Halves [][2]Half
+	// Warning, if not empty, says why they cannot fill the domain.
+	Warning string
 }
 
 // A Half says where one side of a line ends.

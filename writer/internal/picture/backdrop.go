@@ -37,7 +37,7 @@ func legendWith(lines scene.Legend, behind *scene.Backdrop, flat, light bool) *s
 		return &lines
 	}
 	paint, theme := scene.LandColor(light), themeOf(light)
-	if !flat {
+	if !flat || len(behind.Body.Triangles) > 0 {
 		t := lit(theme.pane, fullLight, 0).towards(lit(theme.mesh, fullLight, 0), veilOpacity/255.0)
 		paint = grey(uint8(t.r), uint8(t.g), uint8(t.b))
 	}
@@ -53,15 +53,15 @@ func themeOf(light bool) *theme {
 }
 
 // projectBackdrop readies a backdrop to be drawn, and gives the figure its colours.
-func (f *figure) projectBackdrop(behind *scene.Backdrop) (shapes []shape) {
+func (f *figure) projectBackdrop(behind *scene.Backdrop, flat bool) (shapes []shape) {
 	if behind.Legend != nil {
 		f.palettes[ofSlice] = behind.Legend.On(f.theme == &lightTheme).Palette
 	}
 	if behind.Plain {
-		f.palettes[ofLegend] = plainPalette(f.theme, f.frame.Flat)
+		f.palettes[ofLegend] = plainPalette(f.theme, flat)
 	}
 	for _, sheet := range behind.Sheets {
-		shapes = append(shapes, newBackSheet(sheet, f.camera, f.frame))
+		shapes = append(shapes, newBackSheet(sheet, f.camera, f.frame, flat))
 	}
 	body := projectSurface(f.camera, behind.Body, false)
 	body.opacity = borderOpacity
@@ -93,8 +93,8 @@ type backSheet struct {
 	triangles bins[int32]
 }
 
-func newBackSheet(sheet *scene.Sheet, view camera, frame *scene.Frame) *backSheet {
-	s := &backSheet{Sheet: sheet, camera: view, flat: frame.Flat, corners: make([]r3.Vector, len(sheet.Vertices))}
+func newBackSheet(sheet *scene.Sheet, view camera, frame *scene.Frame, flat bool) *backSheet {
+	s := &backSheet{Sheet: sheet, camera: view, flat: flat, corners: make([]r3.Vector, len(sheet.Vertices))}
 	for a, half := range frame.Half() {
 		s.limits[a] = half + 1e-5
 	}

@@ -18,7 +18,7 @@ type dots struct {
 }
 
 func projectDots(ctx context.Context, f *figure, sample *scene.Sample, tones []scene.Tone) (*dots, error) {
-	_, width := sample.Thickness()
+	_, width := sample.Thickness(sample.Frame.Flat)
 	d := &dots{
 		camera: f.camera, flat: f.frame.Flat, radius: float32(max(width*f.camera.scale, 1) * oversampling / 2),
 		points: sample.Points, tones: tones,

@@ -49,10 +49,7 @@ func newFigure(
 	frame *scene.Frame, view scene.View, legend *scene.Legend, caption string, opts Options, box float64,
 ) (*figure, error) {
 	shown := legend.On(opts.Light)
-	f := &figure{theme: &darkTheme, frame: frame, legend: &shown, camera: newCamera(view, frame.Half())}
-	if opts.Light {
-		f.theme = &lightTheme
-	}
+	f := &figure{theme: themeOf(opts.Light), frame: frame, legend: &shown, camera: newCamera(view, frame.Half())}
 	f.palettes = [3]*scene.Palette{ofLegend: shown.Palette, ofCauses: scene.CausePalette(opts.Light)}
 	f.size = chooseSize(opts, f.boxBounds().Size())
 	f.unit = min(float64(f.size.X)/usualWidth, 2*float64(f.size.Y)/usualHeight)

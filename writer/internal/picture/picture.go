@@ -23,8 +23,7 @@ type Options struct {
 	// Title is written above the picture.
 	Title string
 	// Color names an attribute or a vector's component, as in "velocity.x", or is "t", "id", "stop", "face" or
-	// "source".
-	// The default is "speed" if the lines carry it, else "t". For a section it is "id".
+	// "source". The default is "speed" if the lines carry it, else "t". For a section it is "id".
 	Color string
 	// Range is that of the colour bar.
 	Range scene.Range
@@ -96,17 +95,18 @@ func (p *Writer) Finish(ctx context.Context) error {
 	if behind.Plain {
 		clear(coloring.Tones)
 	}
-	legend := legendWith(coloring.Legend, behind, frame.Flat, p.opts.Light)
+	view := sample.View(p.view)
+	flat := seenFlat(sample, view)
+	legend := legendWith(coloring.Legend, behind, flat, p.opts.Light)
 	box := 0.0
 	if sample.IsSection() && frame.Flat {
 		box = usualBox
 	}
-	fig, err := newFigure(frame, frame.View(p.view), legend, sample.Caption(), p.opts, box)
+	fig, err := newFigure(frame, view, legend, sample.Caption(), p.opts, box)
 	if err != nil {
 		return err
 	}
 	var marks shape
-	flat := seenFlat(sample, frame.View(p.view))
 	if sample.IsSection() {
 		marks, err = projectDots(ctx, fig, sample, coloring.Tones)
 	} else {
@@ -116,7 +116,7 @@ func (p *Writer) Finish(ctx context.Context) error {
 		return err
 	}
 	shapes := []shape{coreImage{fig.camera, frame.Core()}, marks, projectSurface(fig.camera, surface, frame.Flat)}
-	drawn, err := fig.render(ctx, !flat, append(shapes, fig.projectBackdrop(behind)...)...)
+	drawn, err := fig.render(ctx, !flat, append(shapes, fig.projectBackdrop(behind, flat)...)...)
 	if err != nil {
 		return err
 	}

@@ -2,6 +2,7 @@ package picture
 
 import (
 	"errors"
+	"fmt"
 	"math"
 
 	"github.com/flowtrace/flowtrace/flow"
@@ -25,26 +26,52 @@ func (q *quantity) cut(grid flow.Grid, plane flow.Section) (_ flow.Grid, caption
 		return grid, "", err
 	}
 	a, value, _ := backdrop.PlaceSlice(grid, plane)
-	axis, box, at, flat := grid.Axes[a], grid.Box(), q.at, grid
-	level := nearestNode(axis.N, axis.At, value)
-	flat.Axes[a] = flow.Axis{N: 1, Origin: axis.At(level), Unit: axis.Unit, NoLength: axis.NoLength, Down: axis.Down}
-	if flat.Heights = nil; grid.Heights != nil {
-		flat.Axes[a].Origin, caption = value, "At the nodes nearest to z = "+scene.Number(value)
-	} else if grid.Points != nil {
-		caption = "At z = " + scene.Number(axis.At(level))
+	node, box := nearestNode(grid.Axes[a].N, grid.Axes[a].At, value), grid.Box()
+	if grid.Heights == nil {
+		if grid.Points != nil {
+			caption = "At " + q.place(grid, a, node)
+		}
+		return q.keepPlane(grid, a, node), caption, nil
 	}
+	at, flat := q.at, flatten(grid, a, node)
+	flat.Axes[a].Origin = value
+	q.at = func(n int) float32 {
+		i, j := n%grid.Axes[0].N, n/grid.Axes[0].N
+		k, cause := levelIn(&grid, i, j, value)
+		if cause != backdrop.None {
+			return noValue(cause)
+		}
+		return at(box.Index(i, j, k))
+	}
+	return flat, "At the nodes nearest to " + scene.PlaceOf(&grid, q.behind.Units, a, value), nil
+}
+
+// cutFullestLevel is cut for the level of a density.
+func (q *quantity) cutFullestLevel(grid flow.Grid) (_ flow.Grid, caption string) {
+	caption = "At " + q.place(grid, 2, *q.level)
+	if q.share > 0 {
+		caption += fmt.Sprintf(", the level that holds %.0f%% of the density", math.Floor(100*q.share+1e-9))
+	}
+	return q.keepPlane(grid, 2, *q.level), caption
+}
+
+// keepPlane reduces a volume to the nodes that have one index along an axis, and returns their grid.
+func (q *quantity) keepPlane(grid flow.Grid, a, index int) flow.Grid {
+	at, box, flat := q.at, grid.Box(), flatten(grid, a, index)
 	dims := flat.Dims()
 	q.at = func(n int) float32 {
 		node := [3]int{n % dims[0], n / dims[0] % dims[1], n / dims[0] / dims[1]}
-		if node[a] = level; grid.Heights != nil {
-			var cause backdrop.Cause
-			if node[a], cause = levelIn(&grid, node[0], node[1], value); cause != backdrop.None {
-				return noValue(cause)
-			}
-		}
+		node[a] = index
 		return at(box.Index(node[0], node[1], node[2]))
 	}
-	return flat, caption, nil
+	return flat
+}
+
+func flatten(grid flow.Grid, a, index int) flow.Grid {
+	axis := grid.Axes[a]
+	grid.Axes[a] = flow.Axis{N: 1, Origin: axis.At(index), Unit: axis.Unit, NoLength: axis.NoLength, Down: axis.Down}
+	grid.Heights = nil
+	return grid
 }
 
 // levelIn returns the level nearest to a z in a column that follows the terrain, or why the column has none there.

@@ -27,7 +27,7 @@ type plot struct {
 // plot draws a curve along a grid that is one row of nodes, or for categories a strip of their colours.
 func (q *quantity) plot(ctx context.Context, w io.Writer, grid flow.Grid, opts Options) error {
 	a := append(longAxes(grid), 0)[0]
-	axis, reading, caption := grid.Axes[a], scene.ReadingOf(grid, a), flatPlaces(grid)
+	axis, reading, caption := grid.Axes[a], scene.ReadingOf(grid, a), q.dated(q.flatPlaces(grid))
 	p, shown, span, capped := plot{}, make([]float32, axis.N), r1.EmptyInterval(), false
 	for i := range shown {
 		shown[i] = q.at(i)

@@ -14,7 +14,6 @@ import (
 	"github.com/flowtrace/flowtrace/flow"
 	"github.com/flowtrace/flowtrace/internal/backdrop"
 	"github.com/flowtrace/flowtrace/internal/step"
-	"github.com/flowtrace/flowtrace/internal/system/spell"
 	"github.com/flowtrace/flowtrace/writer/internal/scene"
 	"github.com/flowtrace/flowtrace/writer/internal/space"
 )
@@ -35,8 +34,12 @@ type quantity struct {
 	count int
 	at    func(node int) float32             // x fastest; NaN where there is none
 	scale func(shown []float32) *scene.Scale // nil for the usual one
-	// level, if set, is the index along z at which a volume is sliced in place of its middle.
+	// level, if set, is the index along z that a volume shows as a map, or in a view in place of its middle.
 	level *int
+	// share is that of the sum of all values which lies on that level.
+	share float64
+	// behind says what the nodes' places and times are. It is set once the picture is begun.
+	behind *backdrop.Backdrop
 	// keepsValues says that a node shows its value, if it has one, even on land. A density's nodes reach into the sea.
 	keepsValues bool
 }
@@ -47,26 +50,29 @@ type quantity struct {
 func Scalar(ctx context.Context, w io.Writer, grid flow.Grid, name string, values []float32, opts Options) error {
 	q := quantity{name: name, count: len(values), at: func(node int) float32 { return values[node] }}
 	if name == "density" && !slices.ContainsFunc(values, func(value float32) bool { return !(value >= 0) }) {
-		q.scale = func(shown []float32) *scene.Scale { return scene.NewDensityScale(name, shown) }
+		q.scale = func(shown []float32) *scene.Scale { return scene.NewDensityScale(name, q.behind.Unit, shown) }
 		q.keepsValues = true
 		q.at = func(node int) float32 { return cmp.Or(values[node], float32(math.NaN())) }
 		if grid.LonLat && grid.Validate() == nil && len(values) == grid.Box().Len() {
-			q.level = new(fullestLevel(values, grid.Axes[2].N))
+			level, share := fullestLevel(values, grid.Axes[2].N)
+			q.level, q.share = &level, share
 		}
 	}
 	return q.draw(ctx, w, grid, opts)
 }
 
-// fullestLevel returns the one with the greatest sum. Drifters may miss the middle one, as a spill at the surface does.
-func fullestLevel(values []float32, levels int) int {
-	sums, size := make([]float64, levels), len(values)/levels
+// fullestLevel returns the one with the greatest sum, and its share of all.
+// Drifters may miss the middle one, as a spill at the surface does.
+func fullestLevel(values []float32, levels int) (level int, share float64) {
+	sums, size, all := make([]float64, levels), len(values)/levels, 0.0
 	for n, value := range values {
 		sums[n/size] += float64(value)
+		all += float64(value)
 	}
-	return slices.Index(sums, slices.Max(sums))
+	return slices.Index(sums, slices.Max(sums)), slices.Max(sums) / all
 }
 
-func (q quantity) draw(ctx context.Context, w io.Writer, grid flow.Grid, opts Options) error {
+func (q *quantity) draw(ctx context.Context, w io.Writer, grid flow.Grid, opts Options) error {
 	view, err := opts.check()
 	if err != nil {
 		return err
@@ -78,12 +84,14 @@ func (q quantity) draw(ctx context.Context, w io.Writer, grid flow.Grid, opts Op
 		return fmt.Errorf("%q has %d values for %d nodes", q.name, q.count, grid.Box().Len())
 	}
 	behind, err := backdrop.Decode(opts.Backdrop)
-	if err == nil {
+	if q.behind = behind; err == nil {
 		err = q.explain(grid, behind)
 	}
 	var caption string
 	if err == nil && opts.Slice != nil {
 		grid, caption, err = q.cut(grid, *opts.Slice)
+	} else if err == nil && q.level != nil && view == nil && len(longAxes(grid)) == 3 {
+		grid, caption = q.cutFullestLevel(grid)
 	}
 	if err != nil {
 		return err
@@ -95,19 +103,19 @@ func (q quantity) draw(ctx context.Context, w io.Writer, grid flow.Grid, opts Op
 		return q.plot(ctx, w, grid, opts)
 	}
 	var frame scene.Frame
-	caption = cmp.Or(caption, flatPlaces(grid))
+	caption = cmp.Or(caption, q.flatPlaces(grid))
 	if grid.Coordinates != flow.Cartesian && grid.Axes[0].N == 1 {
 		frame, grid = q.unroll(grid)
 	} else {
 		frame = scene.NewFrame(grid)
 		frame.Name(behind.Units)
 	}
-	sheets := middleSheets(grid, &q)
+	sheets := middleSheets(grid, q)
 	shown := sheets[0].values
 	if len(sheets) > 1 {
-		places := []string{place(grid, sheets[0].across, sheets[0].node)}
+		places := []string{q.place(grid, sheets[0].across, sheets[0].node)}
 		for _, s := range sheets[1:] {
-			shown, places = slices.Concat(shown, s.values), append(places, place(grid, s.across, s.node))
+			shown, places = slices.Concat(shown, s.values), append(places, q.place(grid, s.across, s.node))
 		}
 		if caption = "Slices at " + strings.Join(places, ", "); grid.Turned() {
 			caption += " along the grid's axes"
@@ -118,7 +126,7 @@ func (q quantity) draw(ctx context.Context, w io.Writer, grid flow.Grid, opts Op
 		return err
 	}
 	addCauses(&scale.Legend, shown, behind.Missing, opts.Light)
-	fig, err := newFigure(&frame, frame.View(view), &scale.Legend, caption, opts, detail(&frame, grid))
+	fig, err := newFigure(&frame, frame.View(view), &scale.Legend, q.dated(caption), opts, detail(&frame, grid))
 	if err != nil {
 		return err
 	}
@@ -185,22 +193,28 @@ func middleSheets(grid flow.Grid, q *quantity) (sheets []*sheet) {
 }
 
 // place says where the nodes with an index along an axis lie.
-func place(grid flow.Grid, a, node int) string {
+func (q *quantity) place(grid flow.Grid, a, node int) string {
 	if step.HasPoints(grid, a) || grid.Heights != nil {
 		return fmt.Sprintf("%c = %d", "ijk"[a], node)
 	}
-	if grid.Coordinates != flow.Cartesian {
-		return fmt.Sprintf("%s = %.5g", spell.Axes(grid)[a], grid.Axes[a].At(node))
+	return scene.PlaceOf(&grid, q.behind.Units, a, grid.Axes[a].At(node))
+}
+
+// dated adds to a caption when the values are, if that is known.
+func (q *quantity) dated(caption string) string {
+	period := scene.PeriodOf(q.behind)
+	if caption == "" || period == "" {
+		return caption + period
 	}
-	return fmt.Sprintf("%c = %.8g", "xyz"[a], grid.Axes[a].At(node))
+	return caption + "; " + period
 }
 
 // flatPlaces says where a grid lies along the axes that have one node, if those are the world's.
-func flatPlaces(grid flow.Grid) string {
+func (q *quantity) flatPlaces(grid flow.Grid) string {
 	var places []string
 	for a, axis := range grid.Axes {
 		if axis.N == 1 && grid.Points == nil && !grid.Turned() {
-			places = append(places, place(grid, a, 0))
+			places = append(places, q.place(grid, a, 0))
 		}
 	}
 	if places == nil {

@@ -61,7 +61,7 @@ type tubes struct {
 }
 
 func newTubes(f *figure, sample *scene.Sample, flat bool) *tubes {
-	line, dot := sample.Thickness()
+	line, dot := sample.Thickness(flat)
 	radius := func(width float64) float32 { return float32(max(width*f.camera.scale, 0.9) * oversampling / 2) }
 	return &tubes{
 		camera: f.camera, flat: flat, graded: f.legend.Bar,

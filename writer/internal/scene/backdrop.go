@@ -11,7 +11,6 @@ import (
 
 	"github.com/flowtrace/flowtrace/flow"
 	"github.com/flowtrace/flowtrace/internal/backdrop"
-	"github.com/flowtrace/flowtrace/internal/system/spell"
 )
 
 // The colours of slices, for a dark ground and a light one. They stay clear of the lines, which are white on the first
@@ -97,6 +96,7 @@ func (s *Sample) Backdrop(asked string, facets int) (*Backdrop, error) {
 		if given.Body != nil && !s.Frame.Flat {
 			sheet.clearLand() // round a vessel it would be most of the plane
 		}
+		s.upright = slice.Axis != 2
 		b.Plain = asked == "" || asked == slice.Name
 		b.Sheets, b.Legend, s.preface = []*Sheet{sheet}, s.colorSlice(sheet, slice, b.Plain), s.sliceCaption(slice)
 	}
@@ -121,15 +121,8 @@ func (c *cut) holds(slice *backdrop.Slice) bool {
 	return err == nil && a == slice.Axis && value == slice.Value
 }
 
-// placeOf spells the value of a coordinate.
 func (s *Sample) placeOf(a int, value float64) string {
-	grid := s.Schema.Grid
-	if grid.LonLat && a < 2 {
-		return spell.Coordinates(grid)[a] + " = " + Number(value) + "°"
-	} else if grid.Coordinates != flow.Cartesian && (a == 1 || a == grid.Coordinates.Phi()) {
-		return spell.Axes(grid)[a] + " = " + Number(value/degree) + "°"
-	}
-	return spell.Axes(grid)[a] + " = " + measureOf("", s.Schema.Units.Axes[a]).spell(value)
+	return PlaceOf(&s.Schema.Grid, s.Schema.Units, a, value)
 }
 
 func (s *Sample) sliceCaption(slice *backdrop.Slice) string {

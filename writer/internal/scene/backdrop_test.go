@@ -3,6 +3,7 @@ package scene
 import (
 	"math"
 	"math/rand/v2"
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -166,6 +167,25 @@ func TestLandLiesJustWhereTheTracerFindsNoValue(t *testing.T) {
 		}
 		if name == "arctic" && sample.Frame.azimuthal == nil || name == "periodic" && !sample.Frame.grown {
 			t.Errorf("%s: the frame is not the one that was to be tested", name)
+		}
+	}
+}
+
+func TestADamagedBackdropIsRefusedOrDrawn(t *testing.T) {
+	bent := mapOf(5, 4, func(i, j float64) r3.Vector { return r3.Vector{X: i + 0.05*j*j, Y: j} })
+	projected, shell := bent, flow.UniformGrid([3]int{4, 4, 4}, cube, cube.Mul(0.3))
+	projected.LonLat, shell.Coordinates = true, flow.Spherical
+	numbers, random := regexp.MustCompile(`[-\d.]+`), rand.New(rand.NewPCG(1, 2))
+	for _, grid := range []flow.Grid{bent, projected, shell} {
+		sample := sampleBehind(t, withIslands(t, grid), trace.Options{}, nil, "")
+		text := string(sample.Schema.Backdrop)
+		places := numbers.FindAllStringIndex(text, 20) // the knots and the counts
+		for range 100 {
+			at, number := places[random.IntN(len(places))], []string{"-1e308", "1e308", "-7", "0", "99"}[random.IntN(5)]
+			sample.Schema.Backdrop = flow.Backdrop(text[:at[0]] + number + text[at[1]:])
+			if _, err := sample.Backdrop("", 16); err != nil && !strings.Contains(err.Error(), "damaged") {
+				t.Errorf("%s gives %v", sample.Schema.Backdrop, err)
+			}
 		}
 	}
 }

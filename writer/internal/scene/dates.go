@@ -15,9 +15,9 @@ import (
 type calendar struct{ clock units.Clock }
 
 // calendarOf returns nil for a field that has no dates.
-func calendarOf(schema *flow.Schema) *calendar {
-	clock := units.ParseClock("s since "+schema.Units.Epoch, schema.Units.Calendar)
-	if _, _, dated := clock.Restate(schema.Start); !dated {
+func calendarOf(stated flow.Units, start float64) *calendar {
+	clock := units.ParseClock("s since "+stated.Epoch, stated.Calendar)
+	if _, _, dated := clock.Restate(start); !dated {
 		return nil
 	}
 	return &calendar{clock}

@@ -50,9 +50,10 @@ type Frame struct {
 	Curved bool
 
 	grid    flow.Grid
-	origin  r3.Vector // the world point whose coordinates are all 0
-	west    float64   // on a lon/lat grid, the map reaches from here to 360° further east
-	grown   bool      // the box was enlarged to hold lines that left the domain
+	origin  r3.Vector  // the world point whose coordinates are all 0
+	west    float64    // on a lon/lat grid, the map reaches from here to 360° further east
+	seam    [3]float64 // the periods of a box whose lines are wrapped, which fill the cell that closes each
+	grown   bool       // the box was enlarged to hold lines that left the domain
 	shape   shape
 	nodes   [3]int
 	focused bool // the box was shrunk round lines that fill a small part of the domain

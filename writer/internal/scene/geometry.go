@@ -32,6 +32,7 @@ func frameFor(schema *flow.Schema) Frame {
 	case f.Curved:
 		f.fit(f.shapeBlock())
 	default:
+		f.seam = schema.Seam
 		f.fit(f.shapeBox())
 	}
 	return f
@@ -46,6 +47,10 @@ func (f *Frame) extent(a int) r1.Interval {
 	}
 	if a == 0 && f.grid.Longitudes().IsFull() {
 		span.Hi = span.Lo + 360
+	} else if period := f.seam[a]; period > span.Length() && axis.N > 1 && axis.Width(0) < 0 {
+		span.Lo = span.Hi - period
+	} else if period > span.Length() && axis.N > 1 {
+		span.Hi = span.Lo + period
 	}
 	return span
 }

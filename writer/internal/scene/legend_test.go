@@ -50,7 +50,7 @@ func TestScaleOfManyDecadesIsLogarithmic(t *testing.T) {
 
 func TestScaleOfADensityReachesItsPeak(t *testing.T) {
 	values := append(series(1000, func(x float64) float64 { return 1e6 * (1 + x) }), 2e10, float32(math.NaN()))
-	scale := NewDensityScale("density", values)
+	scale := NewDensityScale("density", "", values)
 	if scale.Title != "density (log scale)" || scale.Over || scale.Tone(2e9) >= TopTone ||
 		!slices.Equal(scale.Keys, []Key{{NoTone, "no line came"}}) {
 		t.Errorf("the legend is %+v", scale.Legend)

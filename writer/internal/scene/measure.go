@@ -41,9 +41,6 @@ func measureOf(name, unit string) Measure {
 	return Measure{Name: name, Unit: spellUnit(unit), Size: 1, stated: units.Parse(unit)}
 }
 
-// Titled returns a name with its CF unit, if it has one, as in "speed (m/s)".
-func Titled(name, unit string) string { return remarked(name, spellUnit(unit)) }
-
 // over returns the measure in the unit that reads best for values of an extent. It changes only metres, seconds
 // and pascals, since any other unit is one that somebody chose.
 func (m Measure) over(extent float64) Measure {

@@ -25,7 +25,7 @@ func (f *Frame) Name(stated flow.Units) {
 		}
 		axis.stated = f.unitAlong(axis, stated)
 		if axis.name == "z" && f.grid.Coordinates == flow.Cartesian {
-			axis.name = verticalName(f.grid, stated)
+			axis.name = verticalName(&f.grid, stated)
 		}
 		// An axis that is no length is mostly a pressure. Its unit may tell otherwise, as with isentropic levels.
 		if axis.downwards && !f.grid.Axes[2].Down && axis.stated != "" && !isPressure(axis.stated) {
@@ -57,7 +57,7 @@ func (f *Frame) unitAlong(axis *Axis, stated flow.Units) (unit string) {
 
 func isPressure(unit string) bool { return units.Parse(unit).Dimension == units.Pressure }
 
-func verticalName(grid flow.Grid, stated flow.Units) string {
+func verticalName(grid *flow.Grid, stated flow.Units) string {
 	const longest = 26 // some standard names are whole sentences
 	switch isLength := units.Parse(stated.Axes[2]).Dimension == units.Length; {
 	case isPressure(stated.Axes[2]):
@@ -85,15 +85,12 @@ func timeMeasure(schema *flow.Schema) Measure {
 	meaning := column.MeaningOfT(schema)
 	m := measureOf(meaning.Name, meaning.Unit)
 	if schema.Pathlines {
-		m.Name, m.dates = "time", calendarOf(schema)
+		m.Name, m.dates = "time", calendarOf(schema.Units, schema.Start)
 	} else if schema.Normalization != flow.NormalizeOff && schema.Normalization != flow.NormalizeSamples {
 		m.Name = "t"
 	}
 	return m
 }
-
-// SpellT returns a value of t with its unit, or as a date.
-func (s *Sample) SpellT(t float64) string { return timeMeasure(s.Schema).spell(t) }
 
 // LengthMeasure says what the lines' lengths are in.
 func (s *Sample) LengthMeasure() Measure {
@@ -124,28 +121,4 @@ func (c *channel) measure(schema *flow.Schema) Measure {
 		meaning.Name = "magnitude" // of a magnetic field, say
 	}
 	return measureOf(meaning.Name, meaning.Unit)
-}
-
-// period says when the lines are: the times that pathlines span, or the snapshot's. It may be empty.
-func (s *Sample) period() string {
-	clock := measureOf("", s.Schema.Units.Time)
-	if s.Schema.Units.Vectors == "" {
-		clock = measureOf("", "") // on a lon/lat grid, the seconds may then be a mere assumption
-	}
-	clock.dates = calendarOf(s.Schema)
-	from, to := s.Schema.Start, s.Schema.Start
-	if s.Schema.Pathlines {
-		from, to = s.times.Lo, s.times.Hi
-	}
-	if from > to || clock.dates == nil && from == 0 && to == 0 {
-		return ""
-	}
-	text := clock.spell(from)
-	if to > from {
-		text += " to " + clock.spell(to)
-	}
-	if clock.dates == nil {
-		return "time " + text
-	}
-	return text
 }

@@ -15,7 +15,7 @@ func TestUnitsAreSpelledForReaders(t *testing.T) {
 		"m s-1": "a (m/s)", "kg m**-3": "a (kg/m³)", "m2 s-2": "a (m²/s²)", "s-1": "a (1/s)", "meters": "a (m)",
 		"degrees_Celsius": "a (°C)", "millibars": "a (hPa)", "d": "a (days)", "PSU": "a (PSU)", "1": "a", "": "a",
 	} {
-		if got := Titled("a", unit); got != want {
+		if got := remarked("a", spellUnit(unit)); got != want {
 			t.Errorf("%q is spelled %q, not %q", unit, got, want)
 		}
 	}
@@ -78,7 +78,7 @@ func TestLegendsAndCaptionsHaveUnitsAndDates(t *testing.T) {
 }
 
 func TestDatesAreRoundInTheirCalendar(t *testing.T) {
-	dates := calendarOf(&flow.Schema{Units: flow.Units{Epoch: "0001-02-29 22:10", Calendar: "360_day"}})
+	dates := calendarOf(flow.Units{Epoch: "0001-02-29 22:10", Calendar: "360_day"}, 0)
 	for length, want := range map[float64]string{
 		3 * 3600:   "date: 0001-02-29 23:00 0001-02-30 00:00 0001-02-30 01:00",
 		200 * day:  "date: 0001-04-01 0001-07-01",

@@ -47,6 +47,8 @@ type Sample struct {
 	preface  string       // of the caption
 	fixed    *r1.Interval // the range of the bar of Color, if one was asked for
 	times    r1.Interval  // that the points of pathlines span, kept or not
+	levels   r1.Interval  // the world's z of the points that were added
+	upright  bool         // a slice stands on edge in a map
 	total    int64        // lines that could be drawn
 	outside  int64        // seeds outside the domain
 	masked   int64        // seeds that could not take a step for lack of values
@@ -92,9 +94,24 @@ func span(ends [2]Point) float64 {
 	return math.Sqrt(float64(x*x + y*y + z*z))
 }
 
-// Thickness returns a width for lines and one for lone points, in scene units.
+// onOneLevel reports whether the lines in a lon/lat volume all keep close to one height.
+func (s *Sample) onOneLevel() bool {
+	const share = 0.02 // of the volume's
+	return s.Schema.Grid.LonLat && !s.Frame.Flat && !s.IsSection() && !s.levels.IsEmpty() &&
+		s.levels.Length() <= share*s.Frame.Axes[2].Range.Length()
+}
+
+// View is that of the Frame, but by default it shows lines on one level as a map. It must come after Backdrop.
+func (s *Sample) View(asked *View) View {
+	if asked == nil && s.onOneLevel() && !s.upright {
+		return namedViews["z"]
+	}
+	return s.Frame.View(asked)
+}
+
+// Thickness returns a width for lines and one for lone points, in scene units, as they are seen flat or not.
 // The more there is to draw, the finer they are, so that gaps remain to see through.
-func (s *Sample) Thickness() (line, dot float64) {
+func (s *Sample) Thickness(flat bool) (line, dot float64) {
 	ink, dots := 0.0, 0.0
 	for i, joined := range s.Joined {
 		if joined {
@@ -106,7 +123,8 @@ func (s *Sample) Thickness() (line, dot float64) {
 	half := s.Frame.Half()
 	x, y, z := float64(half[0]), float64(half[1]), float64(half[2])
 	area := 4 * (x*y + y*z + z*x)
-	if s.Frame.Flat {
+	if flat {
+		area = 4 * max(x*y, y*z, z*x)
 		line, dot = min(max(0.2*area/ink, 0.0015), 0.003), 0.4*math.Sqrt(area/dots)
 	} else {
 		line, dot = min(max(0.06*math.Sqrt(area/ink), 0.0022), 0.007), 0.45*math.Sqrt(area/dots)

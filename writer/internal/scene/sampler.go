@@ -45,21 +45,21 @@ type Limits struct {
 // A Sampler gathers a Sample. Whenever a line takes it over its limits, it halves the points of
 // every line if that cannot be seen, and else drops the lines of the highest ranks.
 type Sampler struct {
-	sample   Sample
-	limits   Limits
-	view     *View
-	breaker  polyline.Breaker
-	maxRank  uint64
-	ink      float64
-	fewInked int     // the lines that stay, whatever their ink
-	joints   int     // the number of segments
-	laps     float64 // round the globe, of the point added last
+	sample  Sample
+	limits  Limits
+	view    *View
+	breaker polyline.Breaker
+	maxRank uint64
+	ink     float64
+	layered bool    // the lines circle within the levels of a map, which is seen aslant
+	joints  int     // the number of segments
+	laps    float64 // round the globe, of the point added last
 }
 
 // NewSampler returns a Sampler for the colouring of this name, or for the default if it is empty.
 // Unless a view is asked for, it faces a section.
 func NewSampler(color string, view *View, limits Limits) *Sampler {
-	sample := Sample{Color: color, stride: 1, times: r1.EmptyInterval()}
+	sample := Sample{Color: color, stride: 1, times: r1.EmptyInterval(), levels: r1.EmptyInterval()}
 	return &Sampler{sample: sample, view: view, limits: limits, maxRank: math.MaxUint64}
 }
 
@@ -93,12 +93,7 @@ func (s *Sampler) begin(schema *flow.Schema) error {
 	if sample.fixed != nil && sample.byCategory(color) != nil {
 		return errNoRange(color)
 	}
-	switch s.fewInked = fewInkedLines; {
-	case sample.Frame.Flat:
-		s.limits.Ink *= flatInk
-	case schema.Grid.LonLat && !schema.Pathlines && (s.view == nil || math.Abs(s.view.Elevation) < 90):
-		s.limits.Ink, s.fewInked = s.limits.Ink*layeredInk, fewLayeredLines
-	}
+	s.layered = schema.Grid.LonLat && !schema.Pathlines && (s.view == nil || math.Abs(s.view.Elevation) < 90)
 	if sample.Frame.Curved {
 		s.limits.Grain = 0 // the frame may yet close in on the lines
 	}
@@ -250,6 +245,9 @@ func (s *Sampler) addPoint(kept *Line, batch *flow.Lines, line, i int, joined bo
 		return false
 	}
 	sample.Points, sample.Joined = append(sample.Points, point), append(sample.Joined, false)
+	if sample.Schema.Grid.LonLat {
+		sample.levels = sample.levels.AddPoint(batch.Point(line, i).Z)
+	}
 	if joined {
 		s.join(len(sample.Points) - 2)
 	}
@@ -283,8 +281,13 @@ func (s *Sampler) join(i int) {
 // shrink thins the sample until it is within its limits.
 func (s *Sampler) shrink() {
 	sample := &s.sample
-	for s.limits.Lines > 0 && len(sample.Lines) > s.limits.Lines ||
-		s.limits.Ink > 0 && s.ink > s.limits.Ink && len(sample.Lines) > s.fewInked {
+	ink, few := s.limits.Ink, fewInkedLines
+	if sample.Frame.Flat || sample.onOneLevel() {
+		ink *= flatInk
+	} else if s.layered {
+		ink, few = ink*layeredInk, fewLayeredLines
+	}
+	for s.limits.Lines > 0 && len(sample.Lines) > s.limits.Lines || ink > 0 && s.ink > ink && len(sample.Lines) > few {
 		s.dropLines()
 	}
 	for len(sample.Points) > s.limits.Points {

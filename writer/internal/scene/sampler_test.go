@@ -171,7 +171,7 @@ func TestPointsFinerThanTheGrainAreLeftOutUnsaid(t *testing.T) {
 }
 
 func TestStreamlinesOfAnOceanTakeLessInkThanItsDrifters(t *testing.T) {
-	lines := slices.Repeat([]scenetest.Line{scenetest.Straight(r3.Vector{}, r3.Vector{X: 1}, 2, 1)}, 500)
+	lines := slices.Repeat([]scenetest.Line{scenetest.Straight(r3.Vector{}, r3.Vector{X: 1, Z: 1}, 2, 1)}, 500)
 	for pathlines, thinned := range map[bool]bool{false: true, true: false} {
 		schema := scenetest.Schema(cube)
 		schema.Grid.LonLat, schema.Pathlines = true, pathlines

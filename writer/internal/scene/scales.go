@@ -30,7 +30,11 @@ func NewNodeScale(name string, values []float32, stated flow.Units) *Scale {
 			unit = stated.Time + "-1"
 		}
 	}
-	return newScale(measureOf(name, unit), values, 0, true)
+	m := measureOf(name, unit)
+	if m.Unit == "1/s" && greatest(values, outlierShare) < 1e-3 { // as in an ocean or an atmosphere
+		m = Measure{Name: name, Unit: "1/day", Size: 1.0 / day}
+	}
+	return newScale(m, values, 0, true)
 }
 
 // NewSquashingScale returns a scale for log Q, which may carry a sign. Low Q is near the colour of the ground.
@@ -75,14 +79,15 @@ func spanScale(name string, span, whole r1.Interval, missing bool, palette *Pale
 
 // NewDensityScale returns a scale for values that are positive, or NaN where no line came. Over more than a power of
 // ten it is logarithmic. It reaches the greatest, since the few places where lines gather are the point.
-func NewDensityScale(name string, values []float32) *Scale {
+func NewDensityScale(name, unit string, values []float32) *Scale {
 	whole, missing := extremes(values)
-	s := NewScale(name, values)
+	m := measureOf(name, unit)
+	s := newScale(m, values, 0, true)
 	if some := sortedSample(values, func(value float32) float32 { return value }); len(some) > 0 {
 		least := max(float64(some[int(outlierShare*float64(len(some)))]), whole.Hi/densityRange)
 		if whole.Hi > 10*least {
 			s = blankScale(name, ramp(viridis), missing)
-			s.log = true
+			s.measure, s.log = m, true
 			s.layBar(r1.Interval{Lo: least, Hi: whole.Hi}, whole, 0, barParts)
 		}
 	}

@@ -120,10 +120,15 @@ func logRuler(m Measure, span r1.Interval) Ruler {
 	if span.Hi < 2000*span.Lo {
 		digits = []float64{1, 3}
 	}
+	plain := span.Lo > 3e-5 && span.Hi < 1e6 // or else all are spelled with their powers
 	for power := first; power <= last; power += 1 + (last-first)/8 {
 		for _, digit := range digits {
 			if value := digit * math.Pow10(power); span.Contains(value) {
-				ruler.Ticks = append(ruler.Ticks, Tick{value * m.Size, Number(value)})
+				label := Number(value)
+				if !plain {
+					label = fmt.Sprintf("%ge%d", digit, power)
+				}
+				ruler.Ticks = append(ruler.Ticks, Tick{value * m.Size, label})
 			}
 		}
 	}

@@ -93,14 +93,14 @@ func (v *Writer) describe(ctx context.Context) (*content, error) {
 	}
 	c := &content{
 		Caption: sample.Caption(), Thinned: sample.Thinned(), Flat: frame.Flat, Half: frame.Half(),
-		Outline: frame.Outline(), Section: surface.Section, View: frame.View(v.view),
+		Outline: frame.Outline(), Section: surface.Section, View: sample.View(v.view),
 		Opening: slices.Index(sample.Colors(), sample.Color),
 		Guides:  frame.Guides(), Labels: frame.Labels(), Core: frame.Core(), Polar: frame.Polar(),
 		Reasons: reasonsOf(sample, v.tally), Sources: sample.Schema.Sources, RoughLengths: sample.RoughLengths(),
 		Length: sample.LengthMeasure(), PlaceSteps: placeSteps,
 		Light: v.opts.Light, EndsOnly: sample.Schema.Last, BothWays: sample.Schema.Direction == flow.Both,
 	}
-	c.LineWidth, c.DotWidth = sample.Thickness()
+	c.LineWidth, c.DotWidth = sample.Thickness(frame.Flat)
 	for a := range frame.Dimensions() {
 		if frame.Flat {
 			c.Gauges = append(c.Gauges, frame.Axes[a].Gauge())
