@@ -72,7 +72,7 @@ func (c *call) survey(ctx context.Context, solids []*flow.Mesh) (*backdrop.Surve
 	system := t.given().system
 	return &backdrop.Survey{
 		Header: t.header, System: system, Periods: plan.Periods(system, probing.periods()), Threads: t.config.Threads,
-		Gaps: gaps || t.header.Grid.Heights != nil, Solids: len(solids) > 0, Held: held,
+		Gaps: gaps || t.header.Grid.Heights != nil, Solids: solids, Held: held,
 		Sample: func(points []r3.Vector, attribute string, withSolids bool, each func(*flow.Lines) error) error {
 			c := &call{tracer: t, probing: attribute == "", aside: true, options: probing}
 			if !c.probing {

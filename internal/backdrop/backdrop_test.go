@@ -106,4 +106,8 @@ func TestHeldNodesSpareAllSamplesButThoseBesideAnEdge(t *testing.T) {
 	if missing := b.Land.Causes.Count(Missing); count != 4*10 || missing != 4*10*29 {
 		t.Errorf("%d samples were taken, and %d are missing", count, missing)
 	}
+	survey.Solids, count = []*flow.Mesh{flow.Sphere{Centre: r3.Vector{X: 20, Y: 5}, Radius: 1}.Mesh()}, 0
+	if b, err = survey.Backdrop(Request{}); err != nil || count < b.Land.Len()/300 || count > b.Land.Len()/20 {
+		t.Errorf("a small solid takes %d samples, or %v", count, err)
+	}
 }

@@ -4,6 +4,7 @@ import (
 	"math"
 	"slices"
 
+	"github.com/golang/geo/r1"
 	"github.com/golang/geo/r3"
 
 	"github.com/flowtrace/flowtrace/flow"
@@ -47,10 +48,43 @@ func (s *Survey) causes(at sites, solids bool) ([]Cause, error) {
 	if s.Held != nil && at.coords[0] != nil {
 		s.Held.settle(causes, at.coords, s.Threads)
 	}
-	inDoubt := func(n int) bool { return causes[n] == unsettled || causes[n] == None && solids && s.Solids }
+	solids = solids && s.hasSolids()
+	mayBeSolid := s.boxRoundSolids()
+	inDoubt := func(n int) bool {
+		return causes[n] == unsettled || causes[n] == None && solids && mayBeSolid(at.point(n))
+	}
 	return causes, s.sample(at, inDoubt, "", solids, func(n int, point r3.Vector, lines *flow.Lines, line int) {
 		causes[n] = s.causeAt(point, lines.Ends[line][1].Stop)
 	})
+}
+
+// boxRoundSolids returns a test that every point in a solid passes.
+func (s *Survey) boxRoundSolids() func(r3.Vector) bool {
+	anywhere := func(r3.Vector) bool { return true }
+	if grid := &s.Header.Grid; grid.Coordinates != flow.Cartesian || grid.LonLat || s.Periods != [3]float64{} {
+		return anywhere // solids may have images, or other coordinates
+	}
+	x, y := r1.EmptyInterval(), r1.EmptyInterval()
+	for _, solid := range s.Solids {
+		corners := solid.Vertices
+		switch shape := solid.Shape.(type) {
+		case nil:
+		case flow.Sphere:
+			if shape.TrueRadius {
+				return anywhere
+			}
+			reach := r3.Vector{X: shape.Radius, Y: shape.Radius}
+			corners = []r3.Vector{shape.Centre.Sub(reach), shape.Centre.Add(reach)}
+		case flow.Cuboid:
+			corners = []r3.Vector{shape.Corner, shape.Opposite}
+		default:
+			return anywhere
+		}
+		for _, v := range corners {
+			x, y = x.AddPoint(v.X), y.AddPoint(v.Y)
+		}
+	}
+	return func(point r3.Vector) bool { return x.Contains(point.X) && y.Contains(point.Y) }
 }
 
 // values returns that of a scalar at each site, or NaN where that has a cause.

@@ -26,8 +26,9 @@ type Survey struct {
 	Header  flow.Header
 	System  *step.System
 	Periods [3]float64
-	// Gaps says that nodes may be missing, and Solids that there are some.
-	Gaps, Solids bool
+	// Gaps says that nodes may be missing.
+	Gaps   bool
+	Solids []*flow.Mesh
 	// Sample gives each batch of the lines of no steps from some points. They have this attribute, or if it is empty,
 	// they end as a probe does.
 	Sample  func(points []r3.Vector, attribute string, solids bool, each func(*flow.Lines) error) error
@@ -51,7 +52,7 @@ type Request struct {
 func (s *Survey) Backdrop(asked Request) (b *Backdrop, err error) {
 	b = &Backdrop{}
 	grid, missing := s.Header.Grid, ""
-	if sides(grid) > 1 && (s.Gaps || s.Solids) {
+	if sides(grid) > 1 && (s.Gaps || s.hasSolids()) {
 		missing, err = s.findLand(b, asked.Section)
 	}
 	if err == nil && asked.Slice != nil {
@@ -66,6 +67,8 @@ func (s *Survey) Backdrop(asked Request) (b *Backdrop, err error) {
 	}
 	return b, err
 }
+
+func (s *Survey) hasSolids() bool { return len(s.Solids) > 0 }
 
 // findLand gives a backdrop its Land, Body and Section. It returns their name, if solids are among them.
 func (s *Survey) findLand(b *Backdrop, section *flow.Section) (name string, err error) {
@@ -82,14 +85,14 @@ func (s *Survey) findLand(b *Backdrop, section *flow.Section) (name string, err 
 	default:
 		b.Body, err = s.land(whole().spread(0, volumeSamples), false)
 	}
-	if s.Solids && seenWhole && b.Land == nil && b.Body == nil {
+	if s.hasSolids() && seenWhole && b.Land == nil && b.Body == nil {
 		name = "solid"
-	} else if s.Solids {
+	} else if s.hasSolids() {
 		name = "solid, or " + nameOfMissing(grid)
 	}
 	switch {
 	case err != nil:
-	case flat && s.Solids:
+	case flat && s.hasSolids():
 		b.Land, err = s.land(s.spread(whole(), 0), true)
 	case !flat && section != nil:
 		b.Section, err = s.land(s.spread(onSection(s.System, s.Periods, *section), 0), true)
@@ -105,7 +108,7 @@ func sides(grid flow.Grid) int {
 
 // spread gives a sheet at least so many samples along a side, and more where edges cut across the cells.
 func (s *Survey) spread(l *Lattice, least int) *Lattice {
-	if s.Solids || l.Plane != nil {
+	if s.hasSolids() || l.Plane != nil {
 		least = solidSamples
 	} else if l.Level {
 		least = valueSamples
@@ -168,7 +171,7 @@ func (s *Survey) slice(plane flow.Section, name string) (*Slice, error) {
 
 // nodes returns the causes of those of a density.
 func (s *Survey) nodes() (*Nodes, error) {
-	if !s.Gaps && !s.Solids || sides(s.Header.Grid) == 3 && s.Header.Grid.Box().Len() > largestVolume {
+	if !s.Gaps && !s.hasSolids() || sides(s.Header.Grid) == 3 && s.Header.Grid.Box().Len() > largestVolume {
 		return nil, nil
 	}
 	grid, n := cells.Centres(s.Header.Grid), &Nodes{}
