@@ -4,6 +4,10 @@ import (
 	"image"
 	"strings"
 	"testing"
+
+	"github.com/golang/geo/r3"
+
+	"github.com/flowtrace/flowtrace/writer/internal/scene/scenetest"
 )
 
 func TestKeysMoveTheViewAndChooseLines(t *testing.T) {
@@ -54,5 +58,14 @@ func TestAChosenLineComesIntoView(t *testing.T) {
 	}
 	if b.typeKeys("n" + escape); b.find(purple).Empty() {
 		t.Error("the slow line has not come into view")
+	}
+}
+
+func TestAFlatSceneStillFillsTheWindowBesideAChosenLine(t *testing.T) {
+	corner := scenetest.Straight(r3.Vector{X: 0.01, Y: 0.01}, r3.Vector{X: 0.05, Y: 0.01}, 5, 1)
+	b := open(t, page(t, Options{}, scenetest.Batch(scenetest.Schema(square), corner)))
+	b.typeKeys(strings.Repeat("+", 6) + "n" + escape)
+	if line, centre := b.find(teal), middle(b.look().bounds); line.Empty() || line.Min.Y < centre.Y+100 {
+		t.Errorf("the line in the lower corner is at %v, and the middle of the window at %v", line, centre)
 	}
 }

@@ -134,6 +134,11 @@ export class Camera {
     }
     const middle = 3 * Math.floor(points.length / 6);
     if (points.length > 0) this.target = [...points.subarray(middle, middle + 3)];
+    // A flat scene stops at its edge, so that it still fills the window.
+    for (const [a, pixels] of this.flat ? [this.width - left - right, this.height - top - bottom].entries() : []) {
+      const reach = Math.max(this.half[a] - pixels / 2 / this.scale, 0);
+      this.target[a] = clamp(this.target[a], -reach, reach);
+    }
     return true;
   }
 
