@@ -216,3 +216,24 @@ func TestSetTakesAKeyAndNoNilSpec(t *testing.T) {
 		t.Error("a nil Spec was set")
 	}
 }
+
+func TestACropMayLeaveOutItsEnds(t *testing.T) {
+	want, _ := csvOf(t, "-seeds grid:3,3,1 -last true -crop 0:27,5:27,0:0")
+	if got, _ := csvOf(t, "-seeds grid:3,3,1 -last true -crop :,5:,:0"); got != want {
+		t.Errorf("got\n%swant\n%s", got, want)
+	}
+	for _, crop := range []string{":,:,28:", "1,:,::"} {
+		if _, err := job.Run(t.Context(), specOf(t, "-crop "+crop), job.IO{}); err == nil {
+			t.Errorf("-crop %s is taken", crop)
+		}
+	}
+}
+
+func TestAnFTLEAmongLevelsSaysThatItHasTheirShear(t *testing.T) {
+	for crop, want := range map[string]bool{":,:,:": true, ":,:,3:3": false} {
+		_, report := csvOf(t, "ftle -grid 3,3,1 -max-time 1 -crop "+crop+lonLat)
+		if strings.Contains(report.Text, "vertical shear") != want {
+			t.Errorf("with -crop %s the summary is\n%s", crop, report.Text)
+		}
+	}
+}

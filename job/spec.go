@@ -99,7 +99,7 @@ type Spec struct {
 	View string `json:"view,omitzero" value:"VIEW"`
 	// A picture's size in pixels.
 	Size string `json:"size,omitzero" value:"WxH"`
-	// A white background for a picture, for print.
+	// A white background for a picture or a page.
 	Light bool `json:"light,omitzero"`
 	// The heading of a picture or a page.
 	Title string `json:"title,omitzero" value:"TEXT"`
@@ -186,7 +186,7 @@ type Spec struct {
 	MaxLength string `json:"max_length,omitzero" value:"L" in:"trace map"`
 	// Stop at the Nth crossing of -section, each way.
 	Crossings int `json:"crossings,omitzero" value:"N" max:"2147483646"`
-	// Stop below this speed, in the file's units.
+	// Stop below this speed, in the unit of -attr speed, which is m/s on a lon/lat grid.
 	MinSpeed float64 `json:"min_speed,omitzero" value:"S" zero:"ok" in:"trace map"`
 	// Stop a line that comes back within half a step of its seed.
 	StopClosed bool `json:"stop_closed,omitzero" in:"trace map"`
@@ -203,7 +203,7 @@ type Spec struct {
 	Select []string `json:"select,omitzero" value:"NAME=I"`
 	// The names of a table's columns, where no header gives them.
 	Columns string `json:"columns,omitzero" value:"x,y,u,v,NAME"`
-	// Read only these nodes, ends included. Coordinates stay those of the whole.
+	// Read only these nodes, ends included, as in :,:,0:0 for the first level. Coordinates stay those of the whole.
 	Crop string `json:"crop,omitzero" value:"i0:i1,j0:j1,k0:k1"`
 	// More missing nodes: where that scalar is 0, or the speed is below S.
 	Mask string `json:"mask,omitzero" value:"NAME|speed:S"`

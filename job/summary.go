@@ -34,6 +34,9 @@ func (o *outcome) text() string {
 	}
 	if o.ftle != nil {
 		s.Addf("ftle", "%s, %s without a value", spell.Counted(o.ftle.Count, "node"), spell.Grouped(o.ftle.Missing))
+		if grid := summary.Schema.Grid; grid.LonLat && grid.Axes[2].N > 1 && !grid.Axes[2].NoLength {
+			s.Add("", "the exponents include the vertical shear, which often swamps the rest; -crop takes one level")
+		}
 	}
 	if o.mapped != nil {
 		o.mapped.describe(&s)

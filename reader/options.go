@@ -32,6 +32,7 @@ type Options struct {
 	// Origin and Spacing place the grid, where they are not nil. For cell data the origin is the first cell's corner.
 	Origin, Spacing *r3.Vector
 	// Crop keeps only these nodes, unless it is the zero Box. Coordinates stay those of the whole.
+	// A Max of [flow.MaxAxisNodes] is the end of the axis.
 	Crop flow.Box
 
 	// Field names the vectors: one array, or two or three scalars as in "u,v,w". "0" is a component that is zero.

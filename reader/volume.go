@@ -256,8 +256,13 @@ func (v *Volume) restrict(
 			return "", 0, err
 		}
 	}
-	if opts.Crop != (flow.Box{}) {
-		if v.source, err = flow.Crop(v.source, opts.Crop); err != nil {
+	if box := opts.Crop; box != (flow.Box{}) {
+		for a, n := range v.source.Header().Grid.Dims() {
+			if box.Max[a] == flow.MaxAxisNodes {
+				box.Max[a] = max(n, box.Min[a]+1)
+			}
+		}
+		if v.source, err = flow.Crop(v.source, box); err != nil {
 			return "", 0, fmt.Errorf("%s: -crop: %w", path, err)
 		}
 	}

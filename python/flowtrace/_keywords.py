@@ -25,7 +25,8 @@ class Open(TypedDict, total=False):
     columns : x,y,u,v,NAME
         The names of a table's columns, where no header gives them.
     crop : i0:i1,j0:j1,k0:k1
-        Read only these nodes, ends included. Coordinates stay those of the whole.
+        Read only these nodes, ends included, as in :,:,0:0 for the first level. Coordinates stay
+        those of the whole.
     mask : NAME|speed:S
         More missing nodes: where that scalar is 0, or the speed is below S.
     origin : x,y,z
@@ -128,7 +129,7 @@ class Trace(TypedDict, total=False):
     size : WxH
         A picture's size in pixels.
     light
-        A white background for a picture, for print.
+        A white background for a picture or a page.
     title : TEXT
         The heading of a picture or a page.
     last
@@ -192,7 +193,7 @@ class Trace(TypedDict, total=False):
     crossings : N
         Stop at the Nth crossing of section=, each way.
     min_speed : S
-        Stop below this speed, in the file's units.
+        Stop below this speed, in the unit of attr="speed", which is m/s on a lon/lat grid.
     stop_closed
         Stop a line that comes back within half a step of its seed.
     stop_at : MESH
@@ -357,7 +358,7 @@ class FTLE(TypedDict, total=False):
     size : WxH
         A picture's size in pixels.
     light
-        A white background for a picture, for print.
+        A white background for a picture or a page.
     title : TEXT
         The heading of a picture or a page.
     step : H
@@ -488,7 +489,7 @@ class Map(TypedDict, total=False):
     size : WxH
         A picture's size in pixels.
     light
-        A white background for a picture, for print.
+        A white background for a picture or a page.
     title : TEXT
         The heading of a picture or a page.
     wrap
@@ -528,7 +529,7 @@ class Map(TypedDict, total=False):
     max_length : L
         Stop at this length, each way. Where the volume has units it may have one, as in 1km.
     min_speed : S
-        Stop below this speed, in the file's units.
+        Stop below this speed, in the unit of attr="speed", which is m/s on a lon/lat grid.
     stop_closed
         Stop a line that comes back within half a step of its seed.
     stop_at : MESH
@@ -626,7 +627,7 @@ class Merge(TypedDict, total=False):
     size : WxH
         A picture's size in pixels.
     light
-        A white background for a picture, for print.
+        A white background for a picture or a page.
     title : TEXT
         The heading of a picture or a page.
     threads : N
@@ -674,7 +675,7 @@ class Save(TypedDict, total=False):
     size : WxH
         A picture's size in pixels.
     light
-        A white background for a picture, for print.
+        A white background for a picture or a page.
     title : TEXT
         The heading of a picture or a page.
     threads : N

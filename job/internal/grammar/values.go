@@ -1,10 +1,12 @@
 package grammar
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"math"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/golang/geo/r3"
@@ -62,19 +64,21 @@ func Diffusivity(text string) (r3.Vector, error) {
 	return r3.Vector{X: k[0], Y: k[0], Z: k[len(k)-1]}, nil
 }
 
-// Crop takes i0:i1,j0:j1,k0:k1, ends included.
+// Crop takes i0:i1,j0:j1,k0:k1, ends included. An end that is left out is that of the axis.
 func Crop(text string) (flow.Box, error) {
 	var box flow.Box
-	ranges := strings.Split(text, ",")
-	if len(ranges) != 3 || strings.Count(text, ":") != 3 {
+	ranges, isNoRange := strings.Split(text, ","), func(span string) bool { return strings.Count(span, ":") != 1 }
+	if len(ranges) != 3 || slices.ContainsFunc(ranges, isNoRange) {
 		return box, errors.New("the form is i0:i1,j0:j1,k0:k1")
 	}
 	for a, span := range ranges {
-		ends, err := parse.Each(strings.ReplaceAll(span, ":", ","), parse.Whole(0, flow.MaxAxisNodes-1))
+		first, last, _ := strings.Cut(strings.TrimSpace(span), ":")
+		ends, err := parse.Each(cmp.Or(first, "0")+","+cmp.Or(last, strconv.Itoa(flow.MaxAxisNodes-1)),
+			parse.Whole(0, flow.MaxAxisNodes-1))
 		if err != nil {
 			return box, err
 		}
-		if len(ends) != 2 || ends[0] > ends[1] {
+		if ends[0] > ends[1] {
 			return box, fmt.Errorf("%q is not a first node and a last, in that order", span)
 		}
 		box.Min[a], box.Max[a] = ends[0], ends[1]+1

@@ -21,7 +21,8 @@ func (p *Plan) planTime() error {
 	var ok bool
 	o := &p.Options
 	if p.Start, ok = p.WithinSeries(defaults.StartTime(o.Time, p.Header, o.Pathlines, o.Direction)); !ok {
-		return fmt.Errorf("the time %g lies outside the series, which runs from %g to %g", p.Start, first, last)
+		return fmt.Errorf("the time %.12g lies outside the series, which runs from %.12g to %.12g%s",
+			p.Start, first, last, p.sinceEpoch())
 	}
 	p.Schema.Start, p.Schema.Pathlines = p.Start, o.Pathlines
 	p.Job.Window = [2]float64{-step.Unlimited, step.Unlimited}
@@ -36,6 +37,14 @@ func (p *Plan) planTime() error {
 	p.Job.Features |= step.Unsteady
 	p.Job.Series = [2]float64{first - p.Start, last - p.Start}
 	return nil
+}
+
+// sinceEpoch says what the numbers of dated times count, to one who may have given a date.
+func (p *Plan) sinceEpoch() string {
+	if epoch := p.Header.Units.Epoch; epoch != "" {
+		return ", in seconds since " + epoch
+	}
+	return ""
 }
 
 // warnOfFrozenField notices a drift through one snapshot that lasts until another would be due.
