@@ -299,7 +299,7 @@ func TestWhatEvenSeedsRefuse(t *testing.T) {
 		"lines cross":         {source: plane, seeds: even, options: trace.Options{Pathlines: true}},
 		"-section or":         {source: plane, seeds: even, options: trace.Options{Interval: 1}},
 		"take steps":          {source: plane, seeds: even, options: trace.Options{Steps: trace.NoSteps}},
-		",0:0 does the first": {source: formula(region(), winds), seeds: even},
+		"-crop :,:,0:0 does":  {source: formula(region(), winds), seeds: even},
 		"at rest everywhere":  {source: rest, seeds: even},
 	} {
 		if _, err := j.try(t.Context(), fastestCPU); err == nil || !strings.Contains(err.Error(), want) {

@@ -2,9 +2,9 @@ package even
 
 import (
 	"cmp"
-	"fmt"
 	"math"
 	"slices"
+	"strings"
 
 	"github.com/golang/geo/r3"
 
@@ -40,8 +40,10 @@ func newSpace(system *step.System, periods [3]float64, distance float64) (*space
 		case axis.N == 1:
 			s.flat = a
 		case axis.NoLength:
+			crop := []string{":", ":", ":"}
+			crop[a] = "0:0"
 			return nil, badoption.Errorf("%c is not a length, so no distance can be measured across its levels; "+
-				"-crop can take one level, as -crop %s does the first", "xyz"[a], firstLevel(grid.Dims(), a))
+				"-crop can take one level, as -crop %s does the first", "xyz"[a], strings.Join(crop, ","))
 		}
 	}
 	if grid.LonLat && s.flat < 0 && system.Bounds[2].Length()*cmp.Or(grid.Axes[2].Unit, 1) < s.unit {
@@ -51,12 +53,6 @@ func newSpace(system *step.System, periods [3]float64, distance float64) (*space
 		s.normal = system.PlaneNormal()
 	}
 	return s, nil
-}
-
-// firstLevel spells the nodes that are the first along an axis, as the option crop takes them.
-func firstLevel(dims [3]int, a int) string {
-	dims[a] = 1
-	return fmt.Sprintf("0:%d,0:%d,0:%d", dims[0]-1, dims[1]-1, dims[2]-1)
 }
 
 func (s *space) place(point r3.Vector) r3.Vector {
