@@ -45,8 +45,8 @@ test-python: python
 	PYTHONPATH='$(CURDIR)/python' $(PYTHON) -m pytest python/tests
 
 # Compiling takes as long as testing, so it goes without vet, which the linters run, and without debugging tables,
-# and spends memory to save time. The longest package starts first.
-QUICK := -gcflags=all=-dwarf=false -toolexec 'env GOGC=off GOMEMLIMIT=1GiB'
+# and spends memory to save time. The longest package starts first, and a third job fills the others' waits.
+QUICK := -gcflags=all=-dwarf=false -p $(shell expr $$(getconf _NPROCESSORS_ONLN) + 1) -toolexec 'env GOGC=400'
 TEST := $(GO) test -json -vet=off $(QUICK)
 TEST_GENERATOR := $(if $(FLOWTRACE_TEST_ALL),cd internal/step/generate && $(TEST) ./...;)
 test:

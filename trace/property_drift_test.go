@@ -21,11 +21,11 @@ func drawDrift(t *rapid.T, j job) job {
 		}
 		if o.Normalization == flow.NormalizeAuto && !o.Pathlines && sometimes(t, "unit vectors", 2) {
 			o.Normalization = flow.NormalizeSamples
-			return j.unlessRefused(t, "-interpolate faces")
+			return j.unlessRefused(t, "-interpolate faces", "-walls slip")
 		}
 	}
 	if sometimes(t, "walls alone", 5) {
-		return j.unlessRefused(t, "-interpolate faces")
+		return j.unlessRefused(t, "-interpolate faces", "-walls slip")
 	}
 	j.nodes, o.Normalization, o.Density = false, flow.NormalizeOff, sometimes(t, "density", 2)
 	if sometimes(t, "interval", 2) {
@@ -40,7 +40,7 @@ func drawDrift(t *rapid.T, j job) job {
 			o.Step = trace.Step{Size: 0.2}
 		}
 	}
-	return j.unlessRefused(t, "-interpolate faces")
+	return j.unlessRefused(t, "-interpolate faces", "-walls slip")
 }
 
 func TestImplementationsAgreeOnAnyDrift(t *testing.T) {

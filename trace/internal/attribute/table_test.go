@@ -16,7 +16,7 @@ import (
 // Package job cannot import the table, so these tests keep what it says of attributes in step.
 
 func TestCompletionOffersTheTable(t *testing.T) {
-	others := map[string][]string{"attr": {"face"}, "color": {"id", "stop", "source"}}
+	others := map[string][]string{"attr": {"face"}, "color": {"id", "stop", "face", "source"}}
 	for _, option := range job.Options("trace") {
 		more, ok := others[option.Name]
 		if !ok {

@@ -14,6 +14,8 @@ import (
 	"strings"
 	"testing"
 	"time"
+
+	"github.com/flowtrace/flowtrace/internal/dev/testenv"
 )
 
 // patience is how long a browser may take over anything, on a machine that is busy with other tests.
@@ -116,7 +118,12 @@ func (l *launcher) tab(t *testing.T) tab {
 func inEachBrowser(t *testing.T, test func(t *testing.T, b tab)) {
 	t.Helper()
 	for _, l := range launchers {
-		t.Run(l.programs[0], func(t *testing.T) { test(t, l.tab(t)) })
+		t.Run(l.programs[0], func(t *testing.T) {
+			if l == firefoxLauncher && !testenv.All() {
+				t.Skip("it repeats in Firefox what Chromium has shown; FLOWTRACE_TEST_ALL=1 runs it")
+			}
+			test(t, l.tab(t))
+		})
 	}
 }
 
