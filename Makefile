@@ -44,13 +44,12 @@ python:
 test-python: python
 	PYTHONPATH='$(CURDIR)/python' $(PYTHON) -m pytest python/tests
 
-# Compiling takes as long as testing, so it goes without vet, which the linters run, and without debugging tables,
-# and spends memory to save time. The longest package starts first, and a third job fills the others' waits.
-QUICK := -gcflags=all=-dwarf=false -p $(shell expr $$(getconf _NPROCESSORS_ONLN) + 1) -toolexec 'env GOGC=400'
-TEST := $(GO) test -json -vet=off $(QUICK)
+# Compiling takes as long as testing, so it goes without vet, which the linters run, and spends memory to save time.
+# The longest package starts first, and one job more than there are processors fills the others' waits.
+TEST := $(GO) test -json -vet=off -toolexec 'env GOGC=400' -p $$(($$(getconf _NPROCESSORS_ONLN) + 1))
 TEST_GENERATOR := $(if $(FLOWTRACE_TEST_ALL),cd internal/step/generate && $(TEST) ./...;)
 test:
-	@$(GO) build $(QUICK) -o bin/testreport ./internal/dev/testreport
+	@$(GO) build -o bin/testreport ./internal/dev/testreport
 	@{ $(TEST) ./trace ./...; $(TEST_GENERATOR) } | bin/testreport
 
 PROGRAM := $(DESTDIR)$(PREFIX)/bin/flowtrace
