@@ -42,13 +42,6 @@ func (r *runner) chooseEvenNormalization() {
 	}
 }
 
-// wrapEvenLines has lines that are only drawn fill a periodic domain, as they were placed to.
-func (r *runner) wrapEvenLines(o *trace.Options) {
-	if r.hasEvenSeeds() && o.Periodic != [3]trace.Period{} && r.outputs.OnlyDraws() && r.io.Lines == nil {
-		o.Wrap = true
-	}
-}
-
 // countSeeds returns those of the whole job. Even ones have to be placed for that.
 func (r *runner) countSeeds(ctx context.Context, options trace.Options) (int64, error) {
 	if !r.hasEvenSeeds() {

@@ -62,10 +62,11 @@ func TestBadEvenSeedsAreUsageErrors(t *testing.T) {
 	}
 }
 
-func TestEvenLinesThatAreOnlyDrawnAreWrapped(t *testing.T) {
-	line := "-seeds even:3 -periodic x -o PNG " + writeIsland(t, 1)
-	if drawn(t, line) != drawn(t, line+" -wrap true") {
-		t.Error("the picture differs from that with -wrap")
+func TestEvenLinesAreWrappedUnasked(t *testing.T) {
+	line := "-seeds even:3 -periodic x " + writeIsland(t, 1)
+	got, _ := csvOf(t, line)
+	if want, _ := csvOf(t, line+" -wrap true"); got != want {
+		t.Error("the lines differ from those with -wrap")
 	}
 }
 

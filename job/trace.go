@@ -28,7 +28,6 @@ func (r *runner) trace(ctx context.Context) error {
 	}
 	options := r.tracing.options
 	options.Steps = cmp.Or(options.Steps, r.outcome.defaultSteps)
-	r.wrapEvenLines(&options)
 	options = withDefaults(options, r.volume.Header())
 	mode := normalization(options, r.volume.Info())
 	options.Attributes = toAskFor(options.Attributes, options)

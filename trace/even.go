@@ -22,6 +22,7 @@ import (
 // The lines are traced both ways, whatever the Direction, and by default for up to a million steps. One that comes
 // within half the distance of another, or passes itself that near, ends as [flow.StopCrowded]. Where the levels of a
 // lon/lat grid span less than the distance, one layer of lines fills it, and they start as near to z = 0 as they can.
+// Axes that Options.Periodic names imply Wrap, since only so do the lines fill the domain.
 //
 // Only [Tracer.Trace] takes these seeds, and with no others. It finds them first, so their Len is 0.
 func Even(distance float64) Seeds { return oneSource("even", 0, seed.Even{Distance: distance}) }
@@ -47,6 +48,9 @@ func (t *Tracer) traceEvenly(
 		return nil, fmt.Errorf("the seeds %s: %w", name, err)
 	}
 	took := time.Since(begun)
+	for a, period := range placing.Schema.Periods {
+		options.Wrap = options.Wrap || period > 0 && options.Periodic[a] != NotPeriodic
+	}
 	summary, err := t.Trace(ctx, oneSource(name, int64(len(placed.Points)), placed), options, each)
 	if err != nil {
 		return nil, err

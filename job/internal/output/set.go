@@ -49,9 +49,6 @@ func (s *Set) HasPicture() bool { return s.count(".png") > 0 }
 // Draws reports whether an output is a picture or a page.
 func (s *Set) Draws() bool { return s.count(".png", ".html") > 0 }
 
-// OnlyDraws reports whether there are outputs, and all are pictures or pages.
-func (s *Set) OnlyDraws() bool { return s.Draws() && s.count(".png", ".html") == len(s.Paths) }
-
 // PlacesArrays reports whether an output gains from knowing the number of points.
 func (s *Set) PlacesArrays() bool { return s.count(".npz", ".nc", ".vtp") > 0 }
 
