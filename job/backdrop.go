@@ -10,7 +10,6 @@ import (
 
 	"github.com/flowtrace/flowtrace/flow"
 	"github.com/flowtrace/flowtrace/internal/backdrop"
-	"github.com/flowtrace/flowtrace/internal/system/hostmem"
 	"github.com/flowtrace/flowtrace/internal/system/usage"
 	"github.com/flowtrace/flowtrace/job/internal/output"
 	"github.com/flowtrace/flowtrace/trace"
@@ -156,8 +155,7 @@ func backdropKey(o trace.Options, slice *flow.Section, name string) string {
 		_, _ = fmt.Fprintln(hash, o.Pathlines && o.Direction == flow.Backward, o.Interpolate, o.Walls, o.Periodic,
 			o.Density, o.Section, slice, name)
 		for _, solid := range o.Solids {
-			_, _ = hash.Write(hostmem.Bytes(solid.Vertices))
-			_, _ = hash.Write(hostmem.Bytes(solid.Triangles))
+			digestMesh(hash, solid)
 		}
 	})
 }

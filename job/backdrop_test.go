@@ -183,3 +183,17 @@ func TestADensityInALonLatVolumeIsAMapOfItsFullestLevel(t *testing.T) {
 		t.Errorf("it has %g pixels of land, and the slice of that level %g", got, want)
 	}
 }
+
+func TestAFieldKeepsTheBackdropsOfTwoShapesApart(t *testing.T) {
+	field, err := job.Open(t.Context(), job.Spec{Inputs: []string{writeIsland(t, 1)}})
+	check(t, err)
+	defer field.Close()
+	var found [2]flow.Backdrop
+	for i, solid := range []string{"sphere:3,3,0:2", "sphere:16,12,0:2"} {
+		found[i], err = field.Backdrop(t.Context(), job.Spec{Solid: []string{solid}})
+		check(t, err)
+	}
+	if found[0] == found[1] {
+		t.Error("the second solid lies where the first did")
+	}
+}
