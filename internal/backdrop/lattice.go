@@ -61,7 +61,7 @@ func (l *Lattice) Coordinate(a int, share float64) float64 {
 	}
 	at := float64(share * float64(len(knots)-1))
 	i := min(int(at), len(knots)-2)
-	return knots[i] + float64((knots[i+1]-knots[i])*(at-float64(i)))
+	return exact.Lerp(knots[i], knots[i+1], at-float64(i))
 }
 
 // Point returns the point of the world that has these of the lattice's coordinates.

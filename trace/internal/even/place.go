@@ -87,7 +87,7 @@ func Place(p *plan.Plan, field Field, distance float64, steps int32) (*seed.Plac
 func (p *placer) try(seeds []r3.Vector, add func(seed r3.Vector) error) error {
 	seeds = slices.DeleteFunc(seeds, p.taken)
 	moves := make([]bool, 0, len(seeds))
-	err := p.field.Trace(seeds, [2]int32{min(1, p.limit), min(1, p.limit)}, func(lines *flow.Lines) {
+	err := p.field.Trace(seeds, [2]int32{1, 1}, func(lines *flow.Lines) {
 		for i := range lines.Len() {
 			moves = append(moves, lines.Point(i, 0) != lines.Point(i, lines.Count(i)-1))
 		}

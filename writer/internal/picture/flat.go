@@ -1,7 +1,6 @@
 package picture
 
 import (
-	"cmp"
 	"context"
 	"iter"
 	"math"
@@ -60,10 +59,9 @@ type tracery struct {
 }
 
 func newTracery(f *figure, sample *scene.Sample, tones []scene.Tone) *tracery {
-	byRank := func(a, b scene.Line) int { return cmp.Compare(a.Rank, b.Rank) }
 	box := f.boxBounds()
 	return &tracery{
-		camera: f.camera, sample: sample, tones: tones, lines: slices.SortedFunc(slices.Values(sample.Lines), byRank),
+		camera: f.camera, sample: sample, tones: tones, lines: sample.ByRank(),
 		box:    r2.RectFromPoints(box.Lo().Mul(oversampling), box.Hi().Mul(oversampling)),
 		graded: f.legend.Bar, pixel: float32(max(f.unit, 0.5) * oversampling),
 	}

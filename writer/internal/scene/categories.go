@@ -83,9 +83,6 @@ func (s *Sample) reasonScheme() scheme {
 	}
 }
 
-// ReasonTone returns the tone that a reason has in the colouring "stop".
-func (s *Sample) ReasonTone(reason Reason) Tone { return s.reasonScheme().toneOf(int(reason)) }
-
 func (s *Sample) colorByStop() Coloring {
 	return s.colorHalves(s.reasonScheme(), func(line *Line, end int) int { return int(line.Reasons[end]) })
 }

@@ -50,7 +50,7 @@ func TestReasonsHaveColoursOfTheirOwn(t *testing.T) {
 		}
 		coloring := alone.Coloring("stop")
 		tone := coloring.Tones[0]
-		if tone == NoTone || tone != alone.ReasonTone(reason) || seen[coloring.Palette[tone]] {
+		if tone == NoTone || tone != alone.reasonScheme().toneOf(int(reason)) || seen[coloring.Palette[tone]] {
 			t.Errorf("%s has the tone %d", alone.ReasonName(reason), tone)
 		}
 		seen[coloring.Palette[tone]] = true

@@ -1,7 +1,9 @@
 package scene
 
 import (
+	"cmp"
 	"math"
+	"slices"
 	"strconv"
 
 	"github.com/golang/geo/r1"
@@ -57,6 +59,11 @@ type Sample struct {
 
 	cut       *cut  // for a section
 	crossings int64 // kept or not
+}
+
+// ByRank returns the lines in the order of their ranks, in which the first are a fair sample of all.
+func (s *Sample) ByRank() []Line {
+	return slices.SortedFunc(slices.Values(s.Lines), func(a, b Line) int { return cmp.Compare(a.Rank, b.Rank) })
 }
 
 func reasonOf(end flow.End) Reason {

@@ -1,7 +1,6 @@
 package viewer
 
 import (
-	"cmp"
 	"context"
 	"maps"
 	"math"
@@ -109,10 +108,7 @@ func (v *Writer) describe(ctx context.Context) (*content, error) {
 		}
 	}
 
-	// In the order of their ranks, the first lines are a fair sample of all, which is what a slow frame shows.
-	lines := slices.SortedFunc(slices.Values(sample.Lines), func(a, b scene.Line) int {
-		return cmp.Compare(a.Rank, b.Rank)
-	})
+	lines := sample.ByRank() // a slow frame shows only the first
 	out := newColumns(ctx)
 	addLines(out, lines)
 	c.addPoints(out, sample, lines)
